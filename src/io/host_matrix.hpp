@@ -23,4 +23,13 @@ struct HostMatrix {
   int doubles_per_value() const { return is_complex ? 2 : 1; }
 };
 
+/// A dense vector in host memory, with values laid out like a HostMatrix's.
+struct HostVector {
+  bool is_complex = false;
+  Buffer<double> values;
+
+  std::int64_t size() const { return std::ssize(values) / doubles_per_value(); }
+  int doubles_per_value() const { return is_complex ? 2 : 1; }
+};
+
 }  // namespace riffle::io

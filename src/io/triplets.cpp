@@ -17,16 +17,16 @@ constexpr std::ptrdiff_t longest_insertion_sort = 48;
 
 /// Splits the rows into bands of 2^shift rows.
 struct Bands {
-  explicit Bands(std::int64_t rows)
-      : shift(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows) >> log2_max_bands))),
-        count((rows + (std::int64_t{1} << shift) - 1) >> shift),
-        rows(rows) {}
+  explicit Bands(std::int64_t matrix_rows)
+      : rows(matrix_rows),
+        shift(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows) >> log2_max_bands))),
+        count((rows + (std::int64_t{1} << shift) - 1) >> shift) {}
 
   std::int64_t first_row(std::int64_t band) const { return std::min(rows, band << shift); }
 
+  std::int64_t rows;
   int shift;
   std::int64_t count;
-  std::int64_t rows;
 };
 
 template <int Width>
