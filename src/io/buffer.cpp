@@ -20,8 +20,7 @@ std::size_t find_memory_limit() {
   if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0) {
     limit = std::min<std::size_t>(limit, address_space.rlim_cur);
   }
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
     if (std::size_t bytes = 0; std::ifstream(path) >> bytes) limit = std::min(limit, bytes);
   }
   return limit;

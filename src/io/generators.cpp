@@ -78,7 +78,7 @@ enum class Edges : std::uint8_t { one_way, both_ways };
 /// The pattern of edge_at(0), ..., edge_at(count - 1).
 template <Edges Direction, class EdgeAt>
 HostMatrix pattern_from_edges(Index rows, Index cols, Index count, int threads, EdgeAt edge_at) {
-  std::vector<TripletBatch<0>> batches((count + items_per_task - 1) / items_per_task);
+  TripletList<0> list(rows, cols);
   for_each_range(count, items_per_task, threads, [&](Index begin, Index end) {
     Buffer<Triplet<0>> triplets((end - begin) * (Direction == Edges::both_ways ? 2 : 1));
     auto* next = triplets.data();
@@ -89,9 +89,9 @@ HostMatrix pattern_from_edges(Index rows, Index cols, Index count, int threads, 
       *next++ = {from, to};
       if constexpr (Direction == Edges::both_ways) *next++ = {to, from};
     }
-    batches[begin / items_per_task] = TripletBatch<0>(triplets, rows);
+    list.set_batch(begin / items_per_task, triplets);
   });
-  return to_csr(rows, cols, batches, threads);
+  return list.to_csr(threads);
 }
 
 /// A cube of nodes, each joined to the neighbours that differ in at most `Axes` coordinates.
@@ -194,8 +194,7 @@ HostMatrix rmat(Index scale, int threads) {
     for (int level = 0; level < scale; ++level, draws >>= 16) {
       if (level % 4 == 0) draws = pattern_random.bits(8 * edge + level / 4);
       const std::uint64_t draw = draws & 0xffff;
-      const int quadrant = static_cast<int>(draw >= percent(57)) +
-                           static_cast<int>(draw >= percent(76)) +
+      const int quadrant = static_cast<int>(draw >= percent(57)) + static_cast<int>(draw >= percent(76)) +
                            static_cast<int>(draw >= percent(95));
       row = 2 * row + (quadrant >> 1);
       column = 2 * column + (quadrant & 1);
@@ -228,7 +227,7 @@ struct Generator {
   std::string_view name;
   HostMatrix (*pattern)(Index size, int threads);
   Index default_size;
-  Index max_size;  ///< The largest whose rows fit max_dimension.
+  Index max_size;                  ///< The largest whose rows fit max_dimension.
   double (*entries)(double size);  ///< Roughly, to refuse at once what memory cannot hold.
   bool in_suite;
 };

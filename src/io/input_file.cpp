@@ -45,9 +45,8 @@ void InputFile::open() {
   archive_.reset(archive_read_new(), archive_read_free);
   if (!archive_) throw std::bad_alloc();
   for (const auto support :
-       {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-        archive_read_support_filter_xz, archive_read_support_filter_zstd,
-        archive_read_support_format_tar, archive_read_support_format_raw,
+       {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
+        archive_read_support_filter_zstd, archive_read_support_format_tar, archive_read_support_format_raw,
         archive_read_support_format_empty}) {
     support(archive_.get());
   }

@@ -25,8 +25,8 @@ Choice read_keyword(LineScanner& scanner, const std::string& what,
     if (equal_in_any_case(word, keyword)) return choice;
     expected.append(expected.empty() ? "" : " or ").append(keyword);
   }
-  throw BadLine("the banner's " + what + " is " +
-                (word.empty() ? "missing" : LineScanner::quoted(word)) + ", but must be " + expected);
+  throw BadLine("the banner's " + what + " is " + (word.empty() ? "missing" : LineScanner::quoted(word)) +
+                ", but must be " + expected);
 }
 
 }  // namespace
@@ -34,14 +34,16 @@ Choice read_keyword(LineScanner& scanner, const std::string& what,
 Header read_banner(LineScanner& scanner) {
   const std::string_view mark = scanner.word();
   if (!equal_in_any_case(mark, "%%matrixmarket")) {
-    throw BadLine("a Matrix Market file is ASCII or UTF-8 text that starts with '%%MatrixMarket', "
-                  "but this starts with " + LineScanner::quoted(mark));
+    throw BadLine(
+        "a Matrix Market file is ASCII or UTF-8 text that starts with '%%MatrixMarket', "
+        "but this starts with " +
+        LineScanner::quoted(mark));
   }
   read_keyword<bool>(scanner, "object", {{"matrix", true}});
 
   Header header;
-  header.format = read_keyword<Format>(
-      scanner, "format", {{"coordinate", Format::coordinate}, {"array", Format::array}});
+  header.format =
+      read_keyword<Format>(scanner, "format", {{"coordinate", Format::coordinate}, {"array", Format::array}});
   header.field = read_keyword<Field>(scanner, "field",
                                      {{"real", Field::real},
                                       {"double", Field::real},
@@ -64,9 +66,8 @@ void read_sizes(LineScanner& scanner, Header& header) {
   header.rows = scanner.whole_number("the number of rows", 0, max_dimension);
   header.cols = scanner.whole_number("the number of columns", 0, max_dimension);
   if (header.symmetry != Symmetry::general && header.rows != header.cols) {
-    throw BadLine("a matrix with a symmetry must be square, but this has " +
-                  std::to_string(header.rows) + " rows and " + std::to_string(header.cols) +
-                  " columns");
+    throw BadLine("a matrix with a symmetry must be square, but this has " + std::to_string(header.rows) +
+                  " rows and " + std::to_string(header.cols) + " columns");
   }
   if (header.format == Format::array) {
     header.entries = header.stored_before(header.cols);

@@ -88,8 +88,8 @@ struct Progress {
     bytes += std::ssize(chunk.text);
     entries += more_entries;
     if (bytes > (spare_text_mib << 20) + text_bytes_per_entry * entries) {
-      fail(0, "comments and blanks exceed the limit of " + std::to_string(spare_text_mib) +
-                  " MiB and " + std::to_string(text_bytes_per_entry) + " bytes an entry");
+      fail(0, "comments and blanks exceed the limit of " + std::to_string(spare_text_mib) + " MiB and " +
+                  std::to_string(text_bytes_per_entry) + " bytes an entry");
     }
   }
 };
@@ -176,14 +176,13 @@ void parse_chunk(const Chunk& chunk, const Header& header, Entries<Width>& entri
 
 /// Adds a parsed chunk to the file's totals, or throws the first thing that is wrong with it.
 template <int Width>
-void account_for(const Chunk& chunk, const Header& header, Entries<Width>& entries,
-                 Progress& progress) {
+void account_for(const Chunk& chunk, const Header& header, Entries<Width>& entries, Progress& progress) {
   const std::int64_t allowed = header.entries - progress.entries;
   if (std::ssize(entries.triplets) > allowed) {
     LineScanner scanner(chunk.text);
     for (std::int64_t entry = 0; scanner.find_data() && entry < allowed; ++entry) scanner.next_line();
-    progress.fail(scanner.lines_passed() + 1, "too many entries: the size line declares " +
-                                                  std::to_string(header.entries));
+    progress.fail(scanner.lines_passed() + 1,
+                  "too many entries: the size line declares " + std::to_string(header.entries));
   }
   if (entries.error) progress.fail(entries.lines + 1, *entries.error);
   entries.first_entry = progress.entries;
@@ -228,20 +227,13 @@ void add_mirror_images(Symmetry symmetry, Buffer<Triplet<Width>>& triplets) {
 }
 
 template <int Width>
-TripletBatch<Width> make_batch(const Header& header, Entries<Width>& entries) {
-  if (header.format == Format::array) place_array_entries(header, entries);
-  if (header.symmetry != Symmetry::general) add_mirror_images(header.symmetry, entries.triplets);
-  return {entries.triplets, header.rows};
-}
-
-template <int Width>
-std::vector<TripletBatch<Width>> read_entries(ChunkSource& source, Chunk first, const Header& header,
-                                              Progress& progress, int threads) {
+void read_entries(ChunkSource& source, Chunk first, const Header& header, Progress& progress, int threads,
+                  TripletList<Width>& list) {
   const int round_size = std::min(max_chunks_per_round / chunks_per_thread, threads) * chunks_per_thread;
   std::vector<Chunk> chunks(round_size);
   std::vector<Chunk> next_chunks(round_size);
   std::vector<Entries<Width>> entries(round_size);
-  std::vector<TripletBatch<Width>> batches;
+  std::int64_t chunks_done = 0;
 
   chunks[0] = std::move(first);
   for (int count = 1; count > 0;) {
@@ -252,18 +244,19 @@ std::vector<TripletBatch<Width>> read_entries(ChunkSource& source, Chunk first, 
     });
     for (int i = 0; i < count; ++i) account_for(chunks[i], header, entries[i], progress);
 
-    const auto first_batch = std::ssize(batches);
-    batches.resize(first_batch + count);
-    for_each_task(count, threads,
-                  [&](std::int64_t i) { batches[first_batch + i] = make_batch(header, entries[i]); });
+    for_each_task(count, threads, [&](std::int64_t i) {
+      if (header.format == Format::array) place_array_entries(header, entries[i]);
+      if (header.symmetry != Symmetry::general) add_mirror_images(header.symmetry, entries[i].triplets);
+      list.set_batch(chunks_done + i, entries[i].triplets);
+    });
+    chunks_done += count;
     chunks.swap(next_chunks);
     count = next_count;
   }
   if (progress.entries < header.entries) {
-    progress.fail(0, "too few entries: the file ends after " + std::to_string(progress.entries) +
-                         " of the " + std::to_string(header.entries) + " that its size line declares");
+    progress.fail(0, "too few entries: the file ends after " + std::to_string(progress.entries) + " of the " +
+                         std::to_string(header.entries) + " that its size line declares");
   }
-  return batches;
 }
 
 }  // namespace
@@ -275,12 +268,12 @@ HostMatrix read_matrix_market(const std::string& path, int threads) {
   try {
     Chunk chunk;
     const Header header = read_header(source, chunk, progress);
-    const auto assemble = [&](const auto& batches) {
-      return to_csr(header.rows, header.cols, batches, threads);
+    const auto read_into = [&](auto list) {
+      read_entries(source, std::move(chunk), header, progress, threads, list);
+      return list.to_csr(threads);
     };
-    return header.field == Field::complex
-               ? assemble(read_entries<2>(source, std::move(chunk), header, progress, threads))
-               : assemble(read_entries<1>(source, std::move(chunk), header, progress, threads));
+    return header.field == Field::complex ? read_into(TripletList<2>(header.rows, header.cols))
+                                          : read_into(TripletList<1>(header.rows, header.cols));
   } catch (const std::bad_alloc&) {
     progress.fail(0, "out of memory");
   }

@@ -86,9 +86,8 @@ std::string field_of(const Host& host) {
 }  // namespace
 
 void write_matrix_market(OutputFile& file, const HostMatrix& matrix, int threads) {
-  const std::string header = "coordinate " + field_of(matrix) + " general\n" +
-                             std::to_string(matrix.rows) + " " + std::to_string(matrix.cols) + " " +
-                             std::to_string(matrix.nnz());
+  const std::string header = "coordinate " + field_of(matrix) + " general\n" + std::to_string(matrix.rows) +
+                             " " + std::to_string(matrix.cols) + " " + std::to_string(matrix.nnz());
   const auto& offsets = matrix.row_offsets;
   write_file(file, header, matrix.nnz(), threads,
              [&](LineWriter& writer, std::int64_t begin, std::int64_t end) {

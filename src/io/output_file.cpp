@@ -27,9 +27,8 @@ int compression_for(const fs::path& extension) {
 }
 
 bool is_standard_output(const struct stat& file) {
-  struct stat output {};
-  return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev &&
-         output.st_ino == file.st_ino;
+  struct stat output{};
+  return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file.st_dev && output.st_ino == file.st_ino;
 }
 
 }  // namespace
@@ -47,7 +46,7 @@ OutputFile::OutputFile(const std::string& path) : name_(path) {
 OutputFile::~OutputFile() { discard(); }
 
 void OutputFile::open_destination() {
-  struct stat existing {};
+  struct stat existing{};
   const bool exists = stat(name_.c_str(), &existing) == 0;
   check_system(exists || (errno == ENOENT && !name_.empty()));
   if (name_ == "-" || (exists && is_standard_output(existing))) {

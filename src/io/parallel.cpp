@@ -57,9 +57,8 @@ void for_each_task(std::int64_t tasks, int threads, const std::function<void(std
 
 void for_each_range(std::int64_t count, std::int64_t grain, int threads,
                     const std::function<void(std::int64_t, std::int64_t)>& work) {
-  for_each_task((count + grain - 1) / grain, threads, [&](std::int64_t task) {
-    work(task * grain, std::min(count, (task + 1) * grain));
-  });
+  for_each_task((count + grain - 1) / grain, threads,
+                [&](std::int64_t task) { work(task * grain, std::min(count, (task + 1) * grain)); });
 }
 
 }  // namespace riffle::io

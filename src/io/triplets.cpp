@@ -13,6 +13,7 @@ namespace {
 
 /// More bands keep one band's sort in cache; fewer keep a batch's share of a band long.
 constexpr int log2_max_bands = 9;
+constexpr std::size_t max_slab_triplets = std::size_t{1} << 22;
 constexpr std::ptrdiff_t longest_insertion_sort = 48;
 
 /// Splits the rows into bands of 2^shift rows.
@@ -60,9 +61,9 @@ std::int64_t store_row(const Triplet<Width>* begin, const Triplet<Width>* end, H
 }
 
 /// Writes one band's rows from entry `start` on, and their ends into the row offsets.
-template <int Width>
-void store_band(const std::vector<TripletBatch<Width>>& batches, const Bands& bands,
-                std::int64_t band, std::int64_t start, HostMatrix& matrix) {
+template <int Width, class Batches>
+void store_band(const Batches& batches, const Bands& bands, std::int64_t band, std::int64_t start,
+                HostMatrix& matrix) {
   const std::int64_t first_row = bands.first_row(band);
   const std::span ends(&matrix.row_offsets[first_row + 1], bands.first_row(band + 1) - first_row);
 
@@ -112,32 +113,36 @@ void close_gaps(const Bands& bands, const std::vector<std::int64_t>& band_starts
 }  // namespace
 
 template <int Width>
-TripletBatch<Width>::TripletBatch(std::span<const Triplet<Width>> triplets,
-                                  std::int64_t matrix_rows)
-    : triplets_(triplets.size()) {
-  if (triplets.empty()) return;
-  const Bands bands(matrix_rows);
-  // Counts sit two places on, so that filling turns each band's start into the next band's.
-  band_offsets_.assign(bands.count + 2, 0);
-  for (const auto& triplet : triplets) ++band_offsets_[(triplet.row >> bands.shift) + 2];
-  std::partial_sum(band_offsets_.begin(), band_offsets_.end(), band_offsets_.begin());
-  for (const auto& triplet : triplets) {
-    triplets_[band_offsets_[(triplet.row >> bands.shift) + 1]++] = triplet;
+Triplet<Width>* TripletList<Width>::take_room(std::size_t count) {
+  const std::scoped_lock lock(mutex_);
+  if (free_room_.size() < count) {
+    const std::size_t doubled = slabs_.empty() ? 0 : 2 * slabs_.back().size();
+    free_room_ = slabs_.emplace_back(std::max(count, std::min(doubled, max_slab_triplets)));
   }
+  return std::exchange(free_room_, free_room_.subspan(count)).data();
 }
 
 template <int Width>
-std::span<const Triplet<Width>> TripletBatch<Width>::band(std::int64_t index) const {
-  if (triplets_.empty()) return {};
-  return {triplets_.data() + band_offsets_[index], triplets_.data() + band_offsets_[index + 1]};
+void TripletList<Width>::set_batch(std::int64_t index, std::span<const Triplet<Width>> triplets) {
+  if (triplets.empty()) return;
+  const Bands bands(rows_);
+  // Counts sit two places on, so that filling turns each band's start into the next band's.
+  std::vector<std::uint32_t> offsets(bands.count + 2, 0);
+  for (const auto& triplet : triplets) ++offsets[(triplet.row >> bands.shift) + 2];
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  auto* grouped = take_room(triplets.size());
+  for (const auto& triplet : triplets) grouped[offsets[(triplet.row >> bands.shift) + 1]++] = triplet;
+
+  const std::scoped_lock lock(mutex_);
+  if (index >= std::ssize(batches_)) batches_.resize(index + 1);
+  batches_[index] = {grouped, std::move(offsets)};
 }
 
 template <int Width>
-HostMatrix to_csr(std::int64_t rows, std::int64_t cols,
-                  const std::vector<TripletBatch<Width>>& batches, int threads) {
-  const Bands bands(rows);
+HostMatrix TripletList<Width>::to_csr(int threads) const {
+  const Bands bands(rows_);
   std::vector<std::int64_t> band_starts(bands.count + 1, 0);
-  for (const auto& batch : batches) {
+  for (const auto& batch : batches_) {
     for (std::int64_t band = 0; band < bands.count; ++band) {
       band_starts[band + 1] += std::ssize(batch.band(band));
     }
@@ -145,24 +150,21 @@ HostMatrix to_csr(std::int64_t rows, std::int64_t cols,
   std::partial_sum(band_starts.begin(), band_starts.end(), band_starts.begin());
 
   HostMatrix matrix;
-  matrix.rows = rows;
-  matrix.cols = cols;
+  matrix.rows = rows_;
+  matrix.cols = cols_;
   matrix.is_complex = Width == 2;
-  matrix.row_offsets.resize(rows + 1);
+  matrix.row_offsets.resize(rows_ + 1);
   matrix.columns.resize(band_starts.back());
   matrix.values.resize(band_starts.back() * Width);
   for_each_task(bands.count, threads, [&](std::int64_t band) {
-    store_band(batches, bands, band, band_starts[band], matrix);
+    store_band<Width>(batches_, bands, band, band_starts[band], matrix);
   });
   close_gaps(bands, band_starts, Width, matrix);
   return matrix;
 }
 
-template class TripletBatch<0>;
-template class TripletBatch<1>;
-template class TripletBatch<2>;
-template HostMatrix to_csr(std::int64_t, std::int64_t, const std::vector<TripletBatch<0>>&, int);
-template HostMatrix to_csr(std::int64_t, std::int64_t, const std::vector<TripletBatch<1>>&, int);
-template HostMatrix to_csr(std::int64_t, std::int64_t, const std::vector<TripletBatch<2>>&, int);
+template class TripletList<0>;
+template class TripletList<1>;
+template class TripletList<2>;
 
 }  // namespace riffle::io

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <vector>
 
@@ -23,26 +24,38 @@ struct Triplet<0> {
   std::int32_t column;
 };
 
-/// A cache-sized piece of a list of triplets, grouped by band of rows in its original order.
-/// Grouping each piece where it was made leaves to_csr one independent job for each band.
+/// A list of triplets that threads put together in numbered, cache-sized batches. Each batch is
+/// grouped by band of rows where it was made, which leaves to_csr one independent job a band.
 template <int Width>
-class TripletBatch {
+class TripletList {
  public:
-  TripletBatch() = default;
-  TripletBatch(std::span<const Triplet<Width>> triplets, std::int64_t matrix_rows);
+  TripletList(std::int64_t rows, std::int64_t cols) : rows_(rows), cols_(cols) {}
 
-  std::span<const Triplet<Width>> band(std::int64_t index) const;
-  std::size_t size() const { return triplets_.size(); }
+  /// Copies triplets, which must lie inside the matrix. Threads may call this at the same time.
+  void set_batch(std::int64_t index, std::span<const Triplet<Width>> triplets);
+
+  /// Sums duplicates in the list's order. With Width 0 the values stay empty.
+  HostMatrix to_csr(int threads) const;
 
  private:
-  Buffer<Triplet<Width>> triplets_;
-  std::vector<std::uint32_t> band_offsets_;
-};
+  struct Batch {
+    const Triplet<Width>* triplets = nullptr;
+    std::vector<std::uint32_t> band_offsets;
 
-/// The matrix of all the batches' triplets, which must lie inside it. Duplicates are summed in the
-/// order given. With Width 0 the values stay empty.
-template <int Width>
-HostMatrix to_csr(std::int64_t rows, std::int64_t cols,
-                  const std::vector<TripletBatch<Width>>& batches, int threads);
+    std::span<const Triplet<Width>> band(std::int64_t index) const {
+      if (triplets == nullptr) return {};
+      return {triplets + band_offsets[index], triplets + band_offsets[index + 1]};
+    }
+  };
+
+  Triplet<Width>* take_room(std::size_t count);
+
+  std::int64_t rows_;
+  std::int64_t cols_;
+  std::mutex mutex_;
+  std::vector<Batch> batches_;
+  std::vector<Buffer<Triplet<Width>>> slabs_;  ///< Shared by batches, so as to get huge pages.
+  std::span<Triplet<Width>> free_room_;
+};
 
 }  // namespace riffle::io

@@ -49,9 +49,9 @@ std::uint64_t fingerprint(const HostMatrix& a) {
 }  // namespace
 
 TEST_CASE("generated matrices are canonical, and the same for any number of threads") {
-  for (const std::string spec : {"stencil7:22", "stencil27:21", "elasticity:6", "road:150",
-                                 "uniform:40000", "circuit:50000", "rmat:14", "text:9000",
-                                 "arrow:20000", "tridiagonal:20000"}) {
+  for (const std::string spec :
+       {"stencil7:22", "stencil27:21", "elasticity:6", "road:150", "uniform:40000", "circuit:50000",
+        "rmat:14", "text:9000", "arrow:20000", "tridiagonal:20000"}) {
     CAPTURE(spec);
     const HostMatrix a = generate(spec, 1);
     REQUIRE(is_canonical(a));
@@ -86,8 +86,8 @@ TEST_CASE("generated bits are fixed, so that checksums from two machines can be 
 }
 
 TEST_CASE("a generator refuses sizes that it cannot make") {
-  for (const char* spec : {"road:", "road:0", "road:-4", "road:5x", "road:46341", "rmat:31",
-                           "text:99999999999999999999"}) {
+  for (const char* spec :
+       {"road:", "road:0", "road:-4", "road:5x", "road:46341", "rmat:31", "text:99999999999999999999"}) {
     CHECK_THROWS_WITH(generate(spec), ContainsSubstring("must be a whole number from 1 to"));
   }
   if (memory_limit() < std::size_t{2} << 40) {
@@ -99,7 +99,8 @@ TEST_CASE("triplets are summed in the order given, whatever the shape and the ba
   std::mt19937 random(7);
   for (const auto& [rows, cols] : {std::pair{1, 50}, {3, 2000}, {513, 9}, {5000, 5000}}) {
     std::map<std::pair<int, int>, double> expected;
-    std::vector<TripletBatch<1>> batches;
+    TripletList<1> list(rows, cols);
+    int batch = 0;
     for (const int size : {3000, 0, 1, 5000}) {
       std::vector<Triplet<1>> triplets;
       for (int i = 0; i < size; ++i) {
@@ -108,9 +109,9 @@ TEST_CASE("triplets are summed in the order given, whatever the shape and the ba
         triplets.push_back({row, column, {1e9 / static_cast<double>(random() + 1)}});
         expected[{row, column}] += triplets.back().value[0];
       }
-      batches.emplace_back(triplets, rows);
+      list.set_batch(batch++, triplets);
     }
-    const HostMatrix a = to_csr(rows, cols, batches, 3);
+    const HostMatrix a = list.to_csr(3);
     REQUIRE(is_canonical(a));
     std::map<std::pair<int, int>, double> found;
     for (int row = 0; row < rows; ++row) {

@@ -114,8 +114,7 @@ TEST_CASE_METHOD(Folder, "other ways to save a file read like the original") {
        {replaced(sample, '\n', "\r\n"), replaced(sample, '\n', "\r"), "\xef\xbb\xbf" + sample,
         replaced(sample, ' ', "\t"), replaced(sample, '\n', " \t\n\n  "), "\n" + sample,
         replaced(sample, 'e', "E"), replaced(sample, '\n', " % why\n%\n"),
-        sample.substr(0, sample.size() - 1),
-        general + "2 3 3\n+2 02 +.35D1\n1 3 -2.d-1\n1 1 1.\n"}) {
+        sample.substr(0, sample.size() - 1), general + "2 3 3\n+2 02 +.35D1\n1 3 -2.d-1\n1 1 1.\n"}) {
     CAPTURE(text);
     CHECK(same_bits(read(text), read(sample)));
   }
