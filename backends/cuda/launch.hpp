@@ -1,0 +1,43 @@
+// Launches a kernel on a CUDA device: one block for each tile, as a labelled Kokkos::parallel_for.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <limits>
+#include <riffle/backends/cuda/device.hpp>
+#include <riffle/backends/cuda/team.hpp>
+#include <riffle/backends/kernel.hpp>
+#include <riffle/error.hpp>
+
+namespace riffle::detail {
+
+template <class Kernel>
+struct CudaTile {
+  using Team = typename Kernel::Team;
+  using Scratch = typename Kernel::Scratch;
+  // Kokkos allows a block 48 KB, and takes some of that for its own reductions.
+  static_assert(sizeof(Scratch) + sizeof(double) * (Team::lanes + 2) <= (48 << 10), "scratch is too large");
+
+  Kernel kernel;
+
+  // Static shared memory, unlike Kokkos's scratch, has an address that the compiler knows.
+  template <class Member>
+  __device__ void operator()(const Member& member) const {
+    __shared__ Scratch scratch;
+    kernel(Team{}, scratch, member.league_rank());
+  }
+};
+
+// Blocks start in the order of their index, which kernels with ordered tiles rely on.
+template <class Kernel>
+void launch(const CudaDevice& device, const char* label, std::int64_t tiles, const Kernel& kernel) {
+  if (tiles <= 0) return;
+  if (tiles >= std::numeric_limits<int>::max()) overflow(label, ": ", tiles, " tiles exceed a CUDA grid");
+  constexpr int lanes = Kernel::Team::lanes;
+  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Kokkos::LaunchBounds<lanes, resident_teams_of<Kernel>()>>;
+  // Without the hint, Kokkos passes a kernel of over 512 bytes through constant memory and waits for it.
+  const auto policy = Kokkos::Experimental::require(Policy(device.exec(), static_cast<int>(tiles), lanes, 1),
+                                                    Kokkos::Experimental::WorkItemProperty::HintLightWeight);
+  Kokkos::parallel_for(label, policy, CudaTile<Kernel>{kernel});
+}
+
+}  // namespace riffle::detail

@@ -1,0 +1,20 @@
+// Annotations for code that runs inside kernels. Kokkos's own macros would force every file that uses
+// them through the device compiler; these let the host kernels be compiled by the host compiler alone.
+#pragma once
+
+#if defined(__CUDACC__)
+#define RIFFLE_INLINE __host__ __device__ __forceinline__
+#define RIFFLE_LAMBDA [=] __host__ __device__
+#else
+#define RIFFLE_INLINE inline __attribute__((always_inline))
+#define RIFFLE_LAMBDA [=]
+#endif
+
+// A device keeps an array in registers only if every loop over it is unrolled.
+#if defined(__CUDA_ARCH__)
+#define RIFFLE_UNROLL _Pragma("unroll")
+#define RIFFLE_NO_UNROLL _Pragma("unroll 1")
+#else
+#define RIFFLE_UNROLL
+#define RIFFLE_NO_UNROLL
+#endif

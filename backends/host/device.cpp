@@ -1,0 +1,97 @@
+// Shares a launch's tiles among the CPU's threads.
+#include <fenv.h>  // NOLINT(modernize-deprecated-headers): fegetmode is not in <cfenv>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <riffle/backends/host/device.hpp>
+#include <vector>
+
+namespace riffle::detail {
+namespace {
+
+// A caller's rounding or flush-to-zero mode belongs to its own thread and would miss the others, so
+// every worker computes in the default mode.
+class DefaultFloatingPointMode {
+ public:
+  DefaultFloatingPointMode() {
+    fegetmode(&saved_);
+    fesetmode(FE_DFL_MODE);
+  }
+  DefaultFloatingPointMode(const DefaultFloatingPointMode&) = delete;
+  DefaultFloatingPointMode& operator=(const DefaultFloatingPointMode&) = delete;
+  ~DefaultFloatingPointMode() { fesetmode(&saved_); }
+
+ private:
+  femode_t saved_{};
+};
+
+struct alignas(64) Share {
+  std::atomic<std::int64_t> next;
+  std::int64_t end;
+};
+
+// Each worker starts on its own contiguous share, so a repeated kernel finds its data in the same
+// core's cache and memory node. A worker that runs out takes tiles from the other shares.
+struct Launch {
+  HostDevice::TileRunner run;
+  const void* kernel;
+  Share* shares;
+  int share_count;
+  std::int64_t tiles_per_claim;
+
+  static void work(void* context, int worker) {
+    const Launch launch = *static_cast<const Launch*>(context);
+    const DefaultFloatingPointMode mode;
+    for (int step = 0; step < launch.share_count; ++step) {
+      Share& share = launch.shares[(worker + step) % launch.share_count];
+      while (share.next.load(std::memory_order_relaxed) < share.end) {
+        const std::int64_t first = share.next.fetch_add(launch.tiles_per_claim, std::memory_order_relaxed);
+        if (first >= share.end) break;
+        launch.run(launch.kernel, worker, first, std::min(share.end, first + launch.tiles_per_claim));
+      }
+    }
+  }
+};
+
+constexpr int shares_on_stack = 64;
+constexpr std::int64_t most_claims_per_share = 256;
+constexpr std::size_t bytes_per_set_tile = std::size_t{1} << 18;
+
+}  // namespace
+
+void HostDevice::run_tiles(const char* label, std::int64_t tiles, TileOrder order, TileRunner run,
+                           const void* kernel) const {
+  if (tiles <= 0) return;
+  const int workers = static_cast<int>(std::min<std::int64_t>(workers_, tiles));
+  const int share_count = order == TileOrder::ascending ? 1 : workers;
+  std::array<Share, shares_on_stack> few_shares;
+  std::vector<Share> many_shares(share_count > shares_on_stack ? share_count : 0);
+  Share* shares = many_shares.empty() ? few_shares.data() : many_shares.data();
+  for (int share = 0; share < share_count; ++share) {
+    shares[share].next.store(tiles * share / share_count, std::memory_order_relaxed);
+    shares[share].end = tiles * (share + 1) / share_count;
+  }
+  std::int64_t tiles_per_claim = std::max<std::int64_t>(1, tiles / workers / most_claims_per_share);
+  if (order == TileOrder::ascending) tiles_per_claim = 1;
+  if (workers == 1) tiles_per_claim = tiles;
+  Launch launch{run, kernel, shares, share_count, tiles_per_claim};
+  runner_(executor_, label, workers, &Launch::work, &launch);
+}
+
+void HostDevice::set_bytes(void* to, unsigned char byte, std::size_t bytes) const {
+  struct Set {
+    char* to;
+    unsigned char byte;
+    std::size_t bytes;
+  } const set{static_cast<char*>(to), byte, bytes};
+  const auto tiles = static_cast<std::int64_t>((bytes + bytes_per_set_tile - 1) / bytes_per_set_tile);
+  const TileRunner run = [](const void* kernel, int, std::int64_t first, std::int64_t last) {
+    const Set& job = *static_cast<const Set*>(kernel);
+    const std::size_t begin = first * bytes_per_set_tile;
+    std::memset(job.to + begin, job.byte, std::min(job.bytes, last * bytes_per_set_tile) - begin);
+  };
+  run_tiles("riffle::set_bytes", tiles, TileOrder::any, run, &set);
+}
+
+}  // namespace riffle::detail

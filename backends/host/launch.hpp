@@ -1,0 +1,52 @@
+// Launches a kernel on the CPU backend.
+#pragma once
+
+#include <riffle/backends/host/device.hpp>
+#include <riffle/backends/host/team.hpp>
+#include <riffle/backends/kernel.hpp>
+
+namespace riffle::detail {
+
+template <class Kernel>
+struct HostTiles {
+  // Scratch lives on the worker's stack.
+  static_assert(sizeof(typename Kernel::Scratch) <= (512 << 10), "take larger scratch from the pool");
+
+  static RIFFLE_INLINE void run(const void* pointer, int worker, std::int64_t first, std::int64_t last) {
+    // A local copy, so that the kernel's stores cannot alias its own members.
+    const Kernel kernel = *static_cast<const Kernel*>(pointer);
+    const OneLane team(worker);
+    typename Kernel::Scratch scratch;
+    for (std::int64_t tile = first; tile < last; ++tile) kernel(team, scratch, tile);
+  }
+
+  static void run_baseline(const void* kernel, int worker, std::int64_t first, std::int64_t last) {
+    run(kernel, worker, first, last);
+  }
+
+#if defined(__x86_64__)
+  [[gnu::target("avx2,bmi,bmi2,lzcnt"), gnu::flatten]] static void run_avx2(const void* kernel, int worker,
+                                                                            std::int64_t first,
+                                                                            std::int64_t last) {
+    run(kernel, worker, first, last);
+  }
+#endif
+
+  static HostDevice::TileRunner best_runner() {
+#if defined(__x86_64__)
+    if constexpr (is_vectorised<Kernel>) {
+      if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &run_avx2;
+    }
+#endif
+    return &run_baseline;
+  }
+};
+
+template <class Kernel>
+void launch(const HostDevice& device, const char* label, std::int64_t tiles, const Kernel& kernel) {
+  const auto order =
+      has_ordered_tiles<Kernel> ? HostDevice::TileOrder::ascending : HostDevice::TileOrder::any;
+  device.run_tiles(label, tiles, order, HostTiles<Kernel>::best_runner(), &kernel);
+}
+
+}  // namespace riffle::detail

@@ -1,0 +1,41 @@
+include(Catch)
+
+# One executable for the library's tests. Each folder adds its files with target_sources.
+add_executable(riffle_tests support/main.cpp)
+target_include_directories(riffle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(riffle_tests PRIVATE riffle Catch2::Catch2 $<TARGET_NAME_IF_EXISTS:riffle_emulator>
+                                           $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
+target_compile_definitions(riffle_tests PRIVATE RIFFLE_HAS_EMULATOR=$<TARGET_EXISTS:riffle_emulator>)
+# The reference must round as the kernels do. Light optimisation keeps the build short.
+target_compile_options(riffle_tests PRIVATE -ffp-contract=off -O1)
+riffle_enable_warnings(riffle_tests)
+if(NOT Kokkos_ENABLE_CUDA)
+  target_precompile_headers(riffle_tests PRIVATE support/support.hpp)
+endif()
+
+foreach(folder IN LISTS riffle_operations)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+if(NOT RIFFLE_OPERATIONS)
+  foreach(folder IN ITEMS backends setup)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
+if(RIFFLE_BUILD_CLI)
+  foreach(folder IN ITEMS io compare cli)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+      add_subdirectory(${folder})
+    endif()
+  endforeach()
+endif()
+
+# Seven threads often share fewer cores, where spinning would only delay the others.
+catch_discover_tests(riffle_tests PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
+if(Kokkos_ENABLE_CUDA)
+  add_test(NAME gpu COMMAND riffle_tests --gpu)
+  set_tests_properties(gpu PROPERTIES LABELS gpu)
+endif()
