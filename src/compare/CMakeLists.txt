@@ -1,0 +1,34 @@
+if(NOT TARGET riffle_io)
+  return()
+endif()
+find_package(nlohmann_json QUIET)
+if(NOT nlohmann_json_FOUND)
+  message(STATUS "Riffle: nlohmann/json was not found, so the command is off")
+  return()
+endif()
+
+# Everything that needs neither Kokkos nor Riffle: operands, timing, checks and output.
+add_library(
+  riffle_harness STATIC
+  check.cpp
+  contest.cpp
+  derive.cpp
+  host_memory.cpp
+  html.cpp
+  inputs.cpp
+  json.cpp
+  operations.cpp
+  outcome.cpp
+  session.cpp
+  table.cpp
+  timing.cpp)
+target_link_libraries(riffle_harness PUBLIC riffle_io PRIVATE nlohmann_json::nlohmann_json)
+riffle_enable_warnings(riffle_harness)
+riffle_host_only(riffle_harness)
+# These never touch a matrix entry. They need no speed, and optimising them triples their build.
+set_source_files_properties(contest.cpp html.cpp inputs.cpp json.cpp operations.cpp outcome.cpp session.cpp table.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
+
+add_library(riffle_compare STATIC backends.cpp)
+target_link_libraries(riffle_compare PUBLIC riffle_harness PRIVATE riffle_cli_backend)
+riffle_enable_warnings(riffle_compare)

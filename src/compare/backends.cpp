@@ -1,0 +1,104 @@
+#include "compare/backends.hpp"
+
+#include <iostream>
+#include <riffle/memory.hpp>
+
+#include "cli/with_backend.hpp"
+#include "compare/backends/dense_products.hpp"
+#include "compare/backends/device_memory.hpp"
+#include "compare/backends/graphs.hpp"
+#include "compare/backends/products.hpp"
+#include "compare/backends/rearrangements.hpp"
+
+namespace riffle::compare {
+namespace {
+
+template <class Exec>
+class Backend : public Contender {
+ public:
+  Backend(std::string name, const Exec& exec) : name_(std::move(name)), operands_(exec) {}
+
+  [[nodiscard]] Identity identity() const override {
+    constexpr bool on_host =
+        Kokkos::SpaceAccessibility<Kokkos::HostSpace, typename Exec::memory_space>::accessible;
+    return {name_, RIFFLE_VERSION, on_host ? Place::host : Place::device, name_};
+  }
+
+  [[nodiscard]] std::vector<std::string> methods(const Problem& problem) const override {
+    if (factory_for(problem) == nullptr) return {};
+    return {""};
+  }
+
+  TrialPointer prepare(const Problem& problem, std::string_view /*method*/) override {
+    return factory_for(problem)(operands_, problem);
+  }
+
+  void wait() override { operands_.exec().fence(); }
+
+  void release() override {
+    // A peer may need nearly all of a GPU's memory.
+    constexpr std::size_t most_idle_bytes = std::size_t{8} << 30;
+    operands_.forget();
+    if (static_cast<std::size_t>(memory_usage(operands_.exec()).idle) > most_idle_bytes)
+      release_memory(operands_.exec());
+  }
+
+ private:
+  using Factory = TrialPointer (*)(Operands<Exec>&, const Problem&);
+
+  /// Null if the library was built without the problem's types.
+  static Factory factory_for(const Problem& problem) {
+    if (problem.a.indices.element == Element::int64) return product_factory<double, std::int64_t>();
+    if (problem.a.values.element == Element::real32) return product_factory<float, int>();
+    if (problem.a.values.element == Element::complex128)
+      return factory_on_values<Kokkos::complex<double>>(problem);
+    switch (problem.kernel) {
+      case Kernel::validate:
+        return &validate_trial<Exec>;
+        // FACTORIES
+      default:
+        return factory_on_values<double>(problem);
+    }
+  }
+
+  template <class Value, class Index>
+  static Factory product_factory() {
+    // PRODUCT
+    return nullptr;
+  }
+
+  template <class Value>
+  static Factory factory_on_values([[maybe_unused]] const Problem& problem) {
+    // VALUES
+    return nullptr;
+  }
+
+  std::string name_;
+  Operands<Exec> operands_;
+};
+
+}  // namespace
+
+int run_on_backends(const Options& options, const PeerLoader& load_peers, Steward& steward) {
+  const cli::Runtime runtime(options.threads);
+  const int threads = runtime.threads();
+  Field field{{}, load_peers(threads), make_host_memory(threads), nullptr};
+  for (const cli::Backend backend : cli::available_backends()) {
+    cli::with_backend(backend, threads, [&]<class Exec>(const Exec& exec) {
+      field.backends.push_back(std::make_unique<Backend<Exec>>(cli::name_of(backend), exec));
+    });
+    if (field.backends.back()->identity().place == Place::device)
+      field.device = std::make_unique<DeviceMemory>();
+  }
+  // The last backend is oneTBB's, if there is one, and so the whole session shares one arena.
+  return cli::with_backend(cli::available_backends().back(), threads, [&](const auto& /*exec*/) {
+    return run_session(options, std::move(field), steward, std::cout, std::cerr);
+  });
+}
+
+int run(const Options& options) {
+  Steward plain;
+  return run_on_backends(options, [](int /*threads*/) { return Contenders(); }, plain);
+}
+
+}  // namespace riffle::compare

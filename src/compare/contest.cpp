@@ -1,0 +1,165 @@
+#include "compare/contest.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <sstream>
+#include <utility>
+
+#include "compare/timing.hpp"
+
+namespace riffle::compare {
+namespace {
+
+constexpr double ms_per_second = 1e3;
+
+std::string hexadecimal(std::uint64_t checksum) {
+  std::ostringstream text;
+  text << std::hex << std::setfill('0') << std::setw(2 * sizeof checksum) << checksum;
+  return text.str();
+}
+
+/// Whether callers repeat it back to back, so that it is timed in batches with one wait for each.
+bool is_batched(const Problem& problem) {
+  return problem.planned || problem.kernel == Kernel::spmv || problem.kernel == Kernel::sddmm;
+}
+
+/// Prepares a trial and says how long that took. A quick plan is made again, now from warm pools.
+double prepare(Contender& contender, const Problem& problem, const std::string& method,
+               std::unique_ptr<Trial>& trial) {
+  constexpr double quick_seconds = 0.25;
+  const auto once = [&] {
+    trial.reset();
+    return seconds_of([&] {
+      trial = contender.prepare(problem, method);
+      contender.wait();
+    });
+  };
+  const double seconds = once();
+  return problem.planned && seconds < quick_seconds ? once() : seconds;
+}
+
+}  // namespace
+
+Contest::Contest(Field field) : field_(std::move(field)) {
+  for (const Contenders* group : {&field_.backends, &field_.peers}) {
+    for (const auto& contender : *group) {
+      const Identity identity = contender->identity();
+      entrants_.push_back({contender.get(), identity, group == &field_.peers});
+      double& measured = identity.place == Place::host ? host_bandwidth_ : device_bandwidth_;
+      if (measured == 0) {
+        let_threads_sleep();
+        measured = memory(identity.place).measure_bandwidth();
+      }
+    }
+  }
+}
+
+void Contest::run(Operation operation, Inputs& inputs, const Announcer& announce, Outcome& outcome) {
+  if (inputs.matrix().is_complex && operation.uses_values() && operation.values == Element::real64) {
+    Operation complex = operation;
+    complex.values = Element::complex128;
+    if (!std::ranges::all_of(entrants_for(complex), &Entrant::is_peer)) {
+      operation = complex;
+    }
+  }
+  const std::vector<Entrant> entrants = entrants_for(operation);
+  Problem problem;
+  try {
+    if (entrants.empty()) {
+      throw Skipped("no contender in this build has it");
+    }
+    problem = inputs.problem(operation);
+  } catch (const Skipped& reason) {
+    outcome.skipped = reason.what();
+    return;
+  }
+
+  Checker checker(problem);
+  for (const Entrant& entrant : entrants) {
+    const Identity& identity = entrant.identity;
+    Record record;
+    try {
+      announce(identity.name);
+      if (identity.place == Place::host &&
+          std::exchange(last_thread_pool_, identity.thread_pool) != identity.thread_pool) {
+        let_threads_sleep();
+      }
+      record = best_method(entrant, problem, checker);
+    } catch (const std::exception& failure) {
+      record.error = failure.what();
+    }
+    entrant.contender->release();
+    record.backend = identity.name;
+    record.is_peer = entrant.is_peer;
+    record.on_device = identity.place == Place::device;
+    outcome.records.push_back(record);
+  }
+}
+
+void Contest::forget_operands() const {
+  field_.host->forget();
+  if (field_.device) {
+    field_.device->forget();
+  }
+}
+
+std::vector<Contest::Entrant> Contest::entrants_for(const Operation& operation) const {
+  std::vector<Entrant> able = entrants_;
+  std::erase_if(able, [&](const Entrant& entrant) {
+    return entrant.contender->methods(outline_of(operation)).empty();
+  });
+  return able;
+}
+
+/// The fastest method whose result passes. If none does, throws with every method's failure.
+Record Contest::best_method(const Entrant& entrant, const Problem& problem, Checker& checker) const {
+  Record best;
+  std::string failures;
+  for (const std::string& method : entrant.contender->methods(problem)) {
+    try {
+      try_method(entrant, problem, method, checker, best);
+    } catch (const std::exception& failure) {
+      failures += (failures.empty() ? "" : "; ") + (method.empty() ? "" : method + ": ") + failure.what();
+    }
+  }
+  if (best.samples == 0) {
+    throw std::runtime_error(failures);
+  }
+  return best;
+}
+
+/// Times a method, and makes it the best if it is faster and its result passes.
+void Contest::try_method(const Entrant& entrant, Problem problem, const std::string& method, Checker& checker,
+                         Record& best) const {
+  Memory& place = memory(entrant.identity.place);
+  for (Array* array : operand_arrays(problem)) {
+    *array = place.operand(*array);
+  }
+  problem.y = place.poisoned(problem.y);
+
+  std::unique_ptr<Trial> trial;
+  const double plan_seconds = prepare(*entrant.contender, problem, method, trial);
+  const Timing timing =
+      time_trial(*entrant.contender, *trial, {is_batched(problem), best.ms / ms_per_second});
+  if (best.samples > 0 && timing.seconds * ms_per_second >= best.ms) {
+    return;
+  }
+
+  const Result result = trial->result();
+  const Verdict verdict = checker.check(result, place);
+  if (!verdict.fault.empty()) {
+    throw std::runtime_error(verdict.fault);
+  }
+  if (!field_.peers.empty()) {
+    checker.offer_reference(result, place);
+  }
+  best.method = method;
+  best.ms = timing.seconds * ms_per_second;
+  best.samples = timing.samples;
+  best.floor_ms = floor_bytes(problem, result) / bandwidth(entrant.identity.place) * ms_per_second;
+  best.plan_ms = problem.planned ? std::optional(plan_seconds * ms_per_second) : std::nullopt;
+  best.checksum = hexadecimal(verdict.checksum);
+  best.colors = verdict.colors;
+}
+
+}  // namespace riffle::compare

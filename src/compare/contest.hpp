@@ -1,0 +1,60 @@
+// Runs one operation on one matrix on every contender.
+#pragma once
+
+#include "compare/check.hpp"
+#include "compare/inputs.hpp"
+#include "compare/outcome.hpp"
+
+namespace riffle::compare {
+
+/// Who takes part, and the memory that they work in.
+struct Field {
+  Contenders backends;  ///< Riffle's own, whose bits must agree.
+  Contenders peers;
+  std::unique_ptr<Memory> host;
+  std::unique_ptr<Memory> device;  ///< Needed only if a contender's place is the device.
+};
+
+class Contest {
+ public:
+  /// Is told a contender's name before it starts. If it throws, that is the contender's failure.
+  using Announcer = std::function<void(const std::string& contender)>;
+
+  /// Measures the bandwidth of each memory that the field uses.
+  explicit Contest(Field field);
+
+  /// Fills in the outcome's records, or its reason for skipping. A contender's failure is a record.
+  void run(Operation operation, Inputs& inputs, const Announcer& announce, Outcome& outcome);
+
+  /// Frees the copies of the last matrix's operands.
+  void forget_operands() const;
+
+  [[nodiscard]] const Field& field() const { return field_; }
+  /// In bytes per second; 0 for a place that nobody uses.
+  [[nodiscard]] double bandwidth(Place place) const {
+    return place == Place::host ? host_bandwidth_ : device_bandwidth_;
+  }
+
+ private:
+  struct Entrant {
+    Contender* contender;
+    Identity identity;
+    bool is_peer;
+  };
+
+  [[nodiscard]] Memory& memory(Place place) const {
+    return place == Place::host ? *field_.host : *field_.device;
+  }
+  [[nodiscard]] std::vector<Entrant> entrants_for(const Operation& operation) const;
+  Record best_method(const Entrant& entrant, const Problem& problem, Checker& checker) const;
+  void try_method(const Entrant& entrant, Problem problem, const std::string& method, Checker& checker,
+                  Record& best) const;
+
+  Field field_;
+  std::vector<Entrant> entrants_;
+  double host_bandwidth_ = 0;
+  double device_bandwidth_ = 0;
+  std::string last_thread_pool_;
+};
+
+}  // namespace riffle::compare

@@ -1,0 +1,41 @@
+// What the harness learns from one operation on one matrix.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace riffle::compare {
+
+/// One contender's time and checksum, or why it has none.
+struct Record {
+  std::string backend;
+  bool is_peer = false;
+  bool on_device = false;
+  std::string error;  ///< If not empty, the members below mean nothing.
+  std::string method;
+  double ms = 0;
+  int samples = 0;
+  double floor_ms = 0;
+  std::optional<double> plan_ms;
+  std::string checksum;
+  std::optional<std::int64_t> colors;
+};
+
+struct Outcome {
+  std::string matrix;
+  std::int64_t rows = 0;
+  std::int64_t cols = 0;
+  std::int64_t entries = 0;
+  std::string op;
+  std::string skipped;  ///< Why it was not run, if so.
+  std::vector<Record> records;
+
+  /// Whether all of Riffle's backends that have a result have the same checksum.
+  [[nodiscard]] bool bits_agree() const;
+  /// Whether they agree and none of them failed. A peer's failure does not count.
+  [[nodiscard]] bool passed() const;
+};
+
+}  // namespace riffle::compare

@@ -1,0 +1,16 @@
+if(NOT TARGET riffle_harness)
+  return()
+endif()
+find_package(nlohmann_json REQUIRED)
+
+add_executable(riffle_compare_tests harness_test.cpp)
+target_link_libraries(riffle_compare_tests PRIVATE riffle_harness nlohmann_json::nlohmann_json Catch2::Catch2WithMain)
+target_compile_options(riffle_compare_tests PRIVATE -O0)
+riffle_enable_warnings(riffle_compare_tests)
+riffle_host_only(riffle_compare_tests)
+catch_discover_tests(riffle_compare_tests TEST_PREFIX "compare: ")
+
+find_package(Python3 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME "compare: report.py" COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/report_test.py)
+endif()
