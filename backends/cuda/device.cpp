@@ -8,6 +8,12 @@ void check_cuda(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(message("riffle: CUDA: ", cudaGetErrorString(status)));
 }
 
+bool CudaDevice::is_capturing() const {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  check_cuda(cudaStreamIsCapturing(exec_->cuda_stream(), &status));
+  return status != cudaStreamCaptureStatusNone;
+}
+
 QueuePool CudaDevice::memory() const {
   // The pool's Views live on the device that Kokkos was initialised with.
   if (exec_->cuda_device() != Kokkos::device_id()) {

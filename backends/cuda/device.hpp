@@ -23,6 +23,8 @@ class CudaDevice {
   [[nodiscard]] const Kokkos::Cuda& exec() const { return *exec_; }
   /// The number of multiprocessors. Results never depend on it.
   [[nodiscard]] int workers() const { return exec_->cuda_device_prop().multiProcessorCount; }
+  /// Whether launches are being recorded into a graph, which outlives any workspace from the pool.
+  [[nodiscard]] bool is_capturing() const;
   [[nodiscard]] QueuePool memory() const;
   [[nodiscard]] MemoryPool::Lease lease(std::size_t bytes) const;
 

@@ -20,6 +20,7 @@ class EmulatedDevice {
   static constexpr unsigned char poison = 0xa5;
 
   static int workers() { return 3; }
+  static bool is_capturing() { return false; }
   static QueuePool memory() { return host_memory(); }
   static MemoryPool::Lease lease(std::size_t bytes) {
     const QueuePool from = memory();

@@ -1,0 +1,155 @@
+#include "reference/spmv.hpp"
+
+#include <riffle/spmv.hpp>
+
+#include "support/support.hpp"
+
+namespace riffle::test {
+namespace {
+
+using Vector = std::vector<double>;
+constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+
+const Csr<double> two_by_three{2, 3, {0, 2, 3}, {0, 2, 1}, {1, 2, 3}};
+
+template <class Offset = int, class Index = int, class Value, class Scalar>
+void check_product(const Csr<Value>& a, const std::vector<Scalar>& x, const std::vector<Scalar>& y,
+                   const ProductOptions<Scalar>& options, const std::vector<Scalar>& expected,
+                   IndexBase base = IndexBase::zero, Size size = Size::small) {
+  for_each_backend(size, [&](const auto& exec) {
+    const auto matrix = upload<Offset, Index>(exec, a, base);
+    const auto input = upload(exec, x);
+    const auto plain = upload(exec, y);
+    spmv(exec, matrix, input, plain, options);
+    REQUIRE_SAME_BITS(download(exec, plain), expected);
+  });
+}
+
+template <class Offset = int, class Index = int, class Value>
+void check_against_reference(Random& random, const Csr<Value>& a, Op op = Op::none, Size size = Size::small) {
+  Csr<Value> applied = transposes(op) ? reference::transposed(a) : a;
+  if (conjugates(op)) applied = reference::conjugated(applied);
+  const auto x = random_values<Value>(random, applied.cols);
+  const auto y = random_values<Value>(random, applied.rows);
+  const auto alpha = random_value<Value>(random);
+  const Value beta = below(random, 2) == 0 ? Value(0) : random_value<Value>(random);
+  check_product<Offset, Index>(a, x, y, {alpha, beta, op}, reference::spmv(applied, x, y, alpha, beta),
+                               static_cast<IndexBase>(below(random, 2)), size);
+}
+
+Csr<double> with_row_lengths(Random& random, const std::vector<Count>& lengths, Count cols = 5000) {
+  return matrix_from<double>(
+      random, std::ssize(lengths), cols, [&](Count row) { return lengths[row]; },
+      [&](Count) { return below(random, cols); });
+}
+
+}  // namespace
+
+TEST_CASE("spmv: alpha and beta, which at zero never reads y", "[spmv]") {
+  check_product(two_by_three, Vector{1, 1, 1}, {nan, nan}, {}, {3, 3});
+  check_product(two_by_three, Vector{1, 1, 1}, {10, 20}, {.alpha = 2, .beta = 0.5}, {11, 16});
+}
+
+TEST_CASE("spmv: zero dimensions", "[spmv]") {
+  check_product(Csr<double>{3, 0, {0, 0, 0, 0}}, Vector{}, {1, 2, 3}, {.beta = 2}, {2, 4, 6}, IndexBase::one);
+  check_product(Csr<double>{0, 3}, Vector{1, 2, 3}, {}, {}, {});
+}
+
+TEST_CASE("spmv: an infinity reaches only the rows that use it", "[spmv]") {
+  const double infinity = std::numeric_limits<double>::infinity();
+  check_product(two_by_three, Vector{1, infinity, 1}, {0, 0}, {}, {3, infinity});
+  check_product(two_by_three, Vector{infinity, 1, 1}, {0, 0}, {}, {infinity, 3});
+}
+
+TEST_CASE("spmv: float values with double vectors are summed in double", "[spmv]") {
+  []<class Narrow>(Narrow) {
+    if constexpr (detail::has_kernels_for<Narrow, int, int>) {
+      check_product(Csr<Narrow>{1, 4, {0, 4}, {0, 1, 2, 3}, {1 << 24, 1, 1, 1}}, Vector(4, 1), {0}, {},
+                    {16777219});
+    } else {
+      SKIP("float is not among the compiled types");
+    }
+  }(float{});
+}
+
+TEST_CASE("spmv: random matrices of every type have the reference's bits", "[spmv]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(2);
+    for (int round = 0; round < 16; ++round) {
+      const Count mean_length = std::array{1, 4, 20, 150}[round / 4];
+      const Count rows = 1 + below(random, 12000 / (mean_length + 2));
+      const auto a = random_matrix<Value>(random, rows, 1 + below(random, 3000), mean_length);
+      check_against_reference<Offset, Index>(random, a, round % 2 == 0 ? Op::none : Op::conjugate);
+    }
+  });
+}
+
+TEST_CASE("spmv: rows on both sides of every level of runs and every tile size", "[spmv]") {
+  Random random(3);
+  for (const Count power : {32, 128, 256, 1024, 2048, 4096, 8192, 32768}) {
+    INFO("rows of about " << power);
+    check_against_reference(random, with_row_lengths(random, {power - 1, power, 0, power, 3, power - 1}));
+    check_against_reference(random,
+                            with_row_lengths(random, {power + 1, power + 1, 1, power + 33, power, 0}));
+  }
+  check_against_reference(random, with_row_lengths(random, {2, (1 << 20) + 1057, 40000}), Op::none,
+                          Size::large);
+}
+
+TEST_CASE("spmv: long stretches of empty rows", "[spmv]") {
+  Random random(4);
+  std::vector<Count> lengths(30000);
+  check_against_reference(random, with_row_lengths(random, lengths));
+  lengths[9000] = 9000;
+  lengths[21000] = 5;
+  check_against_reference(random, with_row_lengths(random, lengths));
+}
+
+TEST_CASE("spmv: a matrix that skipped validation has the same bits", "[spmv]") {
+  Random random(5);
+  const auto a = random_matrix<double>(random, 900, 700, 12);
+  const auto x = random_values<double>(random, a.cols);
+  const auto expected = reference::spmv(a, x, Vector(a.rows), 1.0, 0.0);
+  for_each_backend([&](const auto& exec) {
+    const auto owner = upload(exec, a);
+    const auto matrix = csr_matrix(exec, a.rows, a.cols, owner.row_offsets(), owner.columns(), owner.values(),
+                                   {.validation = Validation::skip});
+    const auto y = upload(exec, Vector(a.rows));
+    spmv(exec, matrix, upload(exec, x), y);
+    REQUIRE_SAME_BITS(download(exec, y), expected);
+  });
+}
+
+TEST_CASE("spmv: arrays need only their elements' alignment", "[spmv]") {
+  for_each_backend([](const auto& exec) {
+    const auto offsets = upload(exec, std::vector<int>{-1, 0, 2, 5, 7});
+    const auto columns = upload(exec, std::vector<int>{-1, 0, 1, 0, 1, 2, 1, 2});
+    const auto values = upload(exec, Vector{nan, 2, -1, -1, 2, -1, -1, 2});
+    const auto x = upload(exec, Vector{nan, 1, 1, 1});
+    const auto two_columns = upload(exec, Vector(6, 9));
+    const auto a = csr_matrix(exec, 3, 3, 7, offsets.data() + 1, columns.data() + 1, values.data() + 1);
+    spmv(exec, a, x.data() + 1, two_columns.data() + 3);
+    CHECK(download(exec, two_columns) == Vector{9, 9, 9, 1, 0, 1});
+  });
+}
+
+TEST_CASE("spmv: wrong sizes and overlap are refused, and y is untouched", "[spmv]") {
+  for_each_backend([](const auto& exec) {
+    const auto a = upload(exec, two_by_three);
+    const auto two = upload(exec, Vector{7, 8});
+    const auto three = upload(exec, Vector{1, 2, 3});
+    CHECK_THROWS_WITH(spmv(exec, a, upload(exec, Vector(4)), two),
+                      "spmv: a has 3 columns but x has 4 elements");
+    CHECK_THROWS_WITH(spmv(exec, a, three, upload(exec, Vector(3))),
+                      "spmv: a has 2 rows but y has 3 elements");
+    CHECK_THROWS_WITH(spmv(exec, a, three, two, {.op = Op::transpose}),
+                      "spmv: the transpose of a has 2 columns but x has 3 elements");
+    CHECK_THROWS_WITH(spmv(exec, a, three.data(), three.data() + 1), "spmv: x and y overlap");
+    CHECK_THROWS_WITH(spmv(exec, a.with_values(three), upload(exec, Vector(3)).data(), three.data()),
+                      "spmv: y overlaps the values of a");
+    CHECK(download(exec, two) == Vector{7, 8});
+    CHECK(download(exec, three) == Vector{1, 2, 3});
+  });
+}
+
+}  // namespace riffle::test
