@@ -9,7 +9,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
@@ -170,6 +170,10 @@ def summary(results: Results, place: str) -> list[str]:
         if recorded := [case for case in cases if case.recorded]:
             label = f"`{op}`, where recorded codes count too"
             rows.append(summary_row(label, recorded, lambda case: case.peers + case.recorded))
+        if op == "spgemm_numeric" and (one_shot := results.cases.get(("spgemm", place))):
+            both = [replace(one_shot[c.matrix], riffle=c.riffle) for c in cases if c.matrix in one_shot]
+            label = f"`{op}`, over the one-shot times"
+            rows.append(summary_row(label, both, lambda case: case.peers + case.recorded))
     return [f"### {place}", *table(header if place == "GPU" else [*header, "TBB's time over OpenMP's"], rows)]
 
 

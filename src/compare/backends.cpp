@@ -50,26 +50,33 @@ class Backend : public Contender {
   static Factory factory_for(const Problem& problem) {
     if (problem.a.indices.element == Element::int64) return product_factory<double, std::int64_t>();
     if (problem.a.values.element == Element::real32) return product_factory<float, int>();
-    if (problem.a.values.element == Element::complex128)
-      return factory_on_values<Kokkos::complex<double>>(problem);
+    if (problem.a.values.element == Element::complex128) return factory_on<Kokkos::complex<double>>(problem);
+    // clang-format off
     switch (problem.kernel) {
-      case Kernel::validate:
-        return &validate_trial<Exec>;
-        // FACTORIES
-      default:
-        return factory_on_values<double>(problem);
+      case Kernel::validate: return &validate_trial<Exec>;
+      //~merge case Kernel::segmented_merge: return &merge_trial<Exec>;
+      //~assemble case Kernel::assemble: return &assemble_trial<Exec>;
+      //~color case Kernel::color: case Kernel::color_distance2: return &color_trial<Exec>;
+      default: return factory_on<double>(problem);
     }
+    // clang-format on
+  }
+
+  /// For the operations that take a matrix's own values.
+  template <class Value>
+  static Factory factory_on([[maybe_unused]] const Problem& problem) {
+    if constexpr (detail::has_kernels_for<Value, int, int>) {
+      if (problem.kernel == Kernel::spgemm) return product_factory<Value, int>();
+      //~transpose if (problem.kernel == Kernel::transpose) return &transpose_trial<Exec, Value>;
+      //~add if (problem.kernel == Kernel::add) return &add_trial<Exec, Value>;
+      if (problem.kernel == Kernel::spmv && !problem.planned && !problem.transposed) return &spmv_trial<Exec, Value>;
+    }
+    return nullptr;
   }
 
   template <class Value, class Index>
   static Factory product_factory() {
-    // PRODUCT
-    return nullptr;
-  }
-
-  template <class Value>
-  static Factory factory_on_values([[maybe_unused]] const Problem& problem) {
-    // VALUES
+    //~spgemm if constexpr (detail::has_kernels_for<Value, Index, Index>) return &spgemm_trial<Exec, Value, Index>;
     return nullptr;
   }
 

@@ -100,6 +100,36 @@ TrialPointer trial_filling(const Result& result, Fill fill) {
       std::identity());
 }
 
+/// The caller's array for a call to fill. It is allocated in the warm-up, so that no time includes that.
+template <class T, class Exec>
+class Output {
+ public:
+  using View = Kokkos::View<T*, typename Exec::memory_space>;
+
+  const View& sized(Count size) {
+    if (static_cast<Count>(view_.size()) != size) {
+      view_ = View(Kokkos::view_alloc(Kokkos::WithoutInitializing, "riffle::compare::output"), size);
+    }
+    return view_;
+  }
+
+ private:
+  View view_;
+};
+
+/// For a plan with a pattern(): fill(plan, values) computes that pattern's values.
+template <class Value, class Exec, class Plan, class Fill>
+TrialPointer trial_refilling(Plan plan, Fill fill) {
+  return trial_of(
+      [plan = std::move(plan), fill, output = Output<Value, Exec>()]() mutable {
+        const auto& pattern = plan.pattern();
+        const auto& values = output.sized(pattern.nnz());
+        fill(plan, values);
+        return Result{array_of(pattern.row_offsets()), array_of(pattern.columns()), array_of(values)};
+      },
+      std::identity());
+}
+
 template <class Exec>
 TrialPointer validate_trial(Operands<Exec>& operands, const Problem& problem) {
   return trial_filling({}, [&operands, a = problem.a] {
