@@ -4,6 +4,7 @@
 //   RIFFLE_BENCH_JOURNAL   the file to record the run in; what it already holds is not run again
 #include <dlfcn.h>
 #include <malloc.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -74,7 +75,10 @@ int supervise(const compare::Options& options) {
   const std::string journal_path = setting("RIFFLE_BENCH_JOURNAL");
   for (std::size_t crashes = Journal(journal_path).crashes();;) {
     const pid_t child = fork();
-    if (child == 0) return measure(options, journal_path);
+    if (child == 0) {
+      prctl(PR_SET_PDEATHSIG, SIGTERM);  // whoever ends the program means to end the measuring too
+      return measure(options, journal_path);
+    }
     int status = 0;
     if (child < 0 || waitpid(child, &status, 0) < 0)
       throw std::system_error(errno, std::generic_category(), "fork");
