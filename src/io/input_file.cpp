@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <cerrno>
 #include <cstdint>
 #include <filesystem>
 #include <stdexcept>
@@ -107,13 +108,13 @@ std::size_t InputFile::read(std::span<char> bytes) {
 }
 
 void InputFile::fail() const {
-  const char* reason = archive_error_string(archive_.get());
-  std::string message = name_ + ": cannot be read: " + (reason != nullptr ? reason : "damaged data");
-  // libarchive reports damaged data with these codes, which describe no system error.
+  // libarchive reports damaged data with the codes left out here, which describe no system error.
   if (const int code = archive_errno(archive_.get()); code > 0 && code != EILSEQ && code != EINVAL) {
-    message += ": " + std::generic_category().message(code);
+    throw std::system_error(code, std::generic_category(), name_);
   }
-  throw std::runtime_error(message);
+  const char* reason = archive_error_string(archive_.get());
+  throw std::runtime_error(name_ + ": the packed data is damaged or cut short" +
+                           (reason != nullptr ? " (" + std::string(reason) + ")" : ""));
 }
 
 }  // namespace riffle::io
