@@ -18,3 +18,11 @@
 #define RIFFLE_UNROLL
 #define RIFFLE_NO_UNROLL
 #endif
+
+// Follows the parameters of a lambda in a kernel's inner loop. GCC otherwise leaves a large one out of
+// line, and so out of the clone for wider vector units.
+#if defined(__CUDACC__)
+#define RIFFLE_INLINED
+#else
+#define RIFFLE_INLINED __attribute__((always_inline))
+#endif
