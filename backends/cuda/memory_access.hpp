@@ -132,7 +132,7 @@ class CudaMemoryAccess {
       RIFFLE_ON_DEVICE(__stcs(reinterpret_cast<Part<T>*>(at) + i, parts[i]);)
     }
   }
-  static RIFFLE_INLINE void prefetch(const void* at) {
+  static RIFFLE_INLINE void prefetch([[maybe_unused]] const void* at) {
     RIFFLE_ON_DEVICE(asm volatile("prefetch.global.L2 [%0];" ::"l"(at));)
   }
 };

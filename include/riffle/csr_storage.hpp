@@ -98,5 +98,28 @@ class ResultSink final : public CsrSink<KernelType<Value>, KernelType<Offset>, K
   Storage storage_;
 };
 
+/// Receives a pattern with no values, in the pool. It lives as long as a plan, so its size is exact.
+template <class Exec, class Offset, class Index>
+class PatternSink final : public CsrSink<NoValue, KernelType<Offset>, KernelType<Index>> {
+ public:
+  explicit PatternSink(const Exec& exec) : exec_(&exec) {}
+
+  [[nodiscard]] bool takes_upper_bound() const override { return false; }
+  [[nodiscard]] CsrPattern<Offset, Index, MemorySpaceOf<Exec>> pattern() const {
+    return {offsets_, columns_, this->shape().cols, this->shape().base, this->shape().facts()};
+  }
+
+ private:
+  CsrArrays<NoValue, KernelType<Offset>, KernelType<Index>> provide(const char* /*operation*/) override {
+    offsets_ = pooled_view<Offset>(*exec_, this->shape().rows + 1);
+    columns_ = pooled_view<Index>(*exec_, this->shape().nnz);
+    return {kernel_pointer(offsets_.data()), kernel_pointer(columns_.data()), nullptr};
+  }
+
+  const Exec* exec_;
+  Kokkos::View<Offset*, MemorySpaceOf<Exec>> offsets_;
+  Kokkos::View<Index*, MemorySpaceOf<Exec>> columns_;
+};
+
 }  // namespace detail
 }  // namespace riffle

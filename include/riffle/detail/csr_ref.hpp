@@ -39,6 +39,9 @@ struct CsrRef : PatternRef<Offset, Index> {
   [[nodiscard]] RIFFLE_INLINE const PatternRef<Offset, Index>& pattern() const { return *this; }
 };
 
+/// A value type for results that have a pattern only.
+struct NoValue {};
+
 template <class Value, class Offset, class Index>
 struct CsrArrays {
   Offset* offsets;

@@ -35,9 +35,6 @@ struct TermLayout {
   EntryMap<Offset, Index> map;
 };
 
-/// A value type for results that have a pattern only.
-struct NoValue {};
-
 /// Gives `result` the sum's pattern, and returns where each term lies in it. Waits.
 template <class Device, class Offset, class Index>
 std::vector<TermLayout<Offset, Index>> plan_add(const Device& device, const char* operation,
