@@ -1,0 +1,25 @@
+#pragma once
+
+#include <riffle/backends/cuda/tuning.hpp>
+#include <riffle/types.hpp>
+
+namespace riffle::detail {
+
+struct CudaTuning::Transpose {
+  /// A radix pass. A larger tile writes longer runs, and a wider digit saves passes but shortens them.
+  static constexpr int radix_lanes = 512;
+  static constexpr int radix_items = 8;
+  static constexpr int radix_teams = 2;
+  static constexpr int digit_bits = 9;
+  /// Links of earlier tiles that a lane loads at once. More hide latency and waste bandwidth.
+  static constexpr int look_back = 4;
+
+  /// The search for mirror entries. More items keep more searches in flight, and take more registers.
+  static constexpr int mirror_lanes = 256;
+  static constexpr int mirror_items = 4;
+  static constexpr int mirror_teams = 6;
+  /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
+  static constexpr Count cached_entries = Count{1} << 21;
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,70 @@
+// Where the one-lane steps of group_by_key read entries, and how they write them.
+//
+// A source gives `key(i)`, counted from zero, and `for_each(begin, end, visit)`, which passes Records.
+#pragma once
+
+#include "transpose/group_by_key.hpp"
+
+namespace riffle::detail {
+
+template <class Payload, class Index>
+struct Record {
+  Index key;
+  Index tag;
+  Payload payload;
+};
+
+template <class Payload, class Index>
+struct RecordSource {
+  const Record<Payload, Index>* records;
+
+  [[nodiscard]] RIFFLE_INLINE Index key(Count entry) const { return records[entry].key; }
+
+  template <class Visit>
+  RIFFLE_INLINE void for_each(Count begin, Count end, Visit visit) const {
+    for (Count entry = begin; entry < end; ++entry) visit(records[entry]);
+  }
+};
+
+template <class Payload, class Offset, class Index>
+struct InputSource {
+  KeyedEntries<Payload, Offset, Index> in;
+
+  [[nodiscard]] RIFFLE_INLINE Index key(Count entry) const { return in.keys[entry] - in.base; }
+
+  /// Rows are expanded a block at a time, so that the loop over entries does not stop at each row's end.
+  template <class Visit>
+  RIFFLE_INLINE void for_each(Count begin, Count end, Visit visit) const {
+    constexpr Count block = 512;
+    const KeyedEntries<Payload, Offset, Index> own = in;  // The visitor's stores cannot alias a local.
+    Index rows[block + rows_overrun];
+    Count row = own.tags == nullptr ? own.tag_rows.row_of(begin) : 0;
+    for (; begin < end; begin += block) {
+      const Count size = smaller(block, end - begin);
+      if (own.tags == nullptr) row = write_entry_rows(own.tag_rows, row, begin, size, rows);
+      const Index* tags = own.tags == nullptr ? rows : own.tags + begin;
+      for (Count i = 0; i < size; ++i) {
+        visit(Record<Payload, Index>{own.keys[begin + i] - own.base, tags[i], own.payload(begin + i)});
+      }
+    }
+  }
+};
+
+template <class Payload, class Offset, class Index>
+RIFFLE_INLINE void store_record(const CsrArrays<Payload, Offset, Index>& out, Count place,
+                                const Record<Payload, Index>& record) {
+  out.columns[place] = record.tag;
+  if (!std::is_integral_v<Payload> || out.values != nullptr) out.values[place] = record.payload;
+}
+
+/// One of `count` nearly equal parts of a range.
+struct Chunks {
+  Count first;
+  Count size;
+  Count count;
+
+  [[nodiscard]] RIFFLE_INLINE Count begin(Count chunk) const { return first + size * chunk / count; }
+  [[nodiscard]] RIFFLE_INLINE Count end(Count chunk) const { return begin(chunk + 1); }
+};
+
+}  // namespace riffle::detail

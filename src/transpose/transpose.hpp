@@ -1,0 +1,80 @@
+// The drivers of the transpose.
+#pragma once
+
+#include <riffle/detail/kernels/transpose.hpp>
+
+#include "transpose/collect_and_merge.hpp"
+#include "transpose/grouped_map.hpp"
+#include "transpose/grouping.hpp"
+#include "transpose/mirror.hpp"
+
+namespace riffle::detail {
+
+template <class Offset, class Index>
+CsrShape transposed_shape(const PatternRef<Offset, Index>& a) {
+  return {a.cols, a.rows, a.nnz, a.base};
+}
+
+/// Moves the entries of `a` by the quickest method. Duplicates stay, next to each other in stored order.
+template <class Device, class Payload, class Offset, class Index>
+void move_entries(const Device& device, const PatternRef<Offset, Index>& a,
+                  const KeyedEntries<Payload, Offset, Index>& entries,
+                  const CsrArrays<Payload, Offset, Index>& out) {
+  if constexpr (!has_one_lane<Device>) {
+    if (a.rows == a.cols && a.facts.canonical && a.nnz > 0) {
+      // Made first, since a failed attempt has already touched the output.
+      const RadixGrouping<Device, Payload, Offset, Index> fallback(device, entries, out);
+      if (!try_mirroring(device, a, entries, out)) fallback.run(device);
+      return;
+    }
+  }
+  group_by_key(device, entries, out);
+}
+
+template <class Device, class Value, class Offset, class Index>
+void transpose(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op,
+               CsrSink<Value, Offset, Index>& result, TransposeMethod method) {
+  WorkspaceCsr<Device, Value, Offset, Index> canonical(device);
+  if (!a.facts.canonical) canonicalize(device, a, canonical);
+  const CsrRef<Value, Offset, Index> input = a.facts.canonical ? a : canonical.ref();
+
+  const auto entries = keyed_by_column(input.pattern(), input.values, conjugates(op));
+  const auto out = result.allocate("transpose", transposed_shape(input.pattern()));
+  if (method == TransposeMethod::automatic) {
+    move_entries(device, input.pattern(), entries, out);
+  } else if (method == TransposeMethod::partition || input.nnz == 0) {
+    group_by_key(device, entries, out);
+  } else {
+    collect_and_merge(device, input.pattern(), entries, out);
+  }
+}
+
+/// `sources` is a.nnz, or zero for the pattern alone.
+template <class Device, class Offset, class Index>
+EntryMap<Offset, Index> transpose_positions(const Device& device, const PatternRef<Offset, Index>& a,
+                                            Count sources) {
+  auto map = allocate_map<Offset, Index>(device, transposed_shape(a), sources);
+  move_entries(device, a, keyed_by_column<Offset>(a, nullptr), arrays_of(map));
+  if (a.facts.canonical) return map;
+  return join_duplicates(device, map);
+}
+
+template <class Device, class Offset, class Index>
+EntryMap<Offset, Index> transpose_map(const Device& device, const PatternRef<Offset, Index>& a) {
+  return transpose_positions(device, a, a.nnz);
+}
+
+template <class Device, class Offset, class Index>
+EntryMap<Offset, Index> transpose_pattern(const Device& device, const PatternRef<Offset, Index>& a) {
+  EntryMap<Offset, Index> map = transpose_positions(device, a, 0);
+  map.source_offsets = {};
+  return map;
+}
+
+template <class Device, class Offset, class Index>
+void copy_pattern(const Device& device, const PatternRef<Offset, Index>& a, Offset* offsets, Index* columns) {
+  copy(device, a.offsets, a.rows + 1, offsets);
+  copy(device, a.columns, a.nnz, columns);
+}
+
+}  // namespace riffle::detail
