@@ -39,6 +39,14 @@ RIFFLE_INLINE Position partition_point(const Warp& warp, Position begin, std::ty
   }
 }
 
+/// As partition_point, in time that grows with the distance from `begin` to the answer.
+template <class Before>
+RIFFLE_INLINE Count nearby_partition_point(Count begin, Count end, Before before) {
+  Count step = 1;
+  for (; begin + step <= end && before(begin + step - 1); step *= 2) begin += step;
+  return partition_point(begin, smaller(end, begin + step - 1), before);
+}
+
 /// How many of the first `diagonal` outputs of a stable merge come from the left run. Ties go to the
 /// left: `right_first(i, j)` tells whether right[j] strictly precedes left[i].
 template <class Position, class RightFirst>

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <riffle/backends/cuda/tuning.hpp>
+
+namespace riffle::detail {
+
+struct CudaTuning::Add {
+  /// A tile is lanes * items steps of the merge path. More items spread the cost of a lane's search, but
+  /// take registers. Odd, so that lanes hit different banks.
+  static constexpr int lanes = 256;
+  static constexpr int items = 7;
+  static constexpr int resident_teams = 4;
+  /// Lanes to a team whose warps each search for one cut.
+  static constexpr int search_lanes = 128;
+  /// The sum of many: the terms taken in one pass, and a lane's items, each of which takes more scratch.
+  static constexpr int ways = 64;
+  static constexpr int many_items = 4;
+};
+
+}  // namespace riffle::detail

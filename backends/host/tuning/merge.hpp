@@ -1,0 +1,23 @@
+#pragma once
+
+#include <riffle/backends/host/tuning.hpp>
+
+namespace riffle::detail {
+
+struct HostTuning::Merge {
+  /// A tile is lanes * items entries. Two copies of it should stay in the second-level cache.
+  static constexpr int lanes = 1;
+  static constexpr int items = 16384;
+  static constexpr int resident_teams = 0;
+  /// Scratch for one copy of a tile's keys. Keys too wide for it get fewer items.
+  static constexpr int key_bytes = 64 << 10;
+  /// Runs merged in one pass over a long segment. More save passes, but shorten each run's slice.
+  static constexpr int ways = 64;
+  static constexpr int search_lanes = 1;
+  /// Outputs of one lane in the round-by-round method: each lane pays for one search.
+  static constexpr int round_items = 8192;
+  /// The fewest entries worth a tile when there are too few to give every worker full ones.
+  static constexpr int least_window = 2048;
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,264 @@
+// alpha A + beta B in one pass. A tile walks its part of the merge path, learns from a chained scan where
+// its entries go, and writes them. With no output arrays it only counts.
+#pragma once
+
+#include <algorithm>
+
+#include "add/path.hpp"
+#include "add/terms.hpp"
+
+namespace riffle::detail {
+
+template <class Value, class Offset, class Index>
+struct PairSum {
+  ScaledCsr<Value, Offset, Index> a;
+  ScaledCsr<Value, Offset, Index> b;
+  CsrArrays<Value, Offset, Index> out;
+  const PathPoint<Count>* cuts;
+  ChainLink* links;
+
+  [[nodiscard]] RIFFLE_INLINE bool only_counts() const { return out.offsets == nullptr; }
+};
+
+template <class Device, class Value, class Offset, class Index>
+struct AddPairManyLanes : PairSum<Value, Offset, Index> {
+  using Tuning = typename Device::Tuning::Add;
+  using Team = TeamOf<Device, Tuning::lanes>;
+  static constexpr bool ordered_tiles = true;
+  static constexpr int resident_teams =
+      sizeof(Value) > 8 ? Tuning::resident_teams / 2 : Tuning::resident_teams;
+  static constexpr int items = Tuning::items;
+  static constexpr int tile_size = Team::lanes * items;
+  static constexpr int absent = 0xffff;
+
+  /// A slot of A's columns and one of B's, which follow A's in the same array.
+  struct Slots {
+    std::uint32_t both;
+    static RIFFLE_INLINE Slots of(int a, int b) {
+      return {static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b) << 16};
+    }
+    [[nodiscard]] RIFFLE_INLINE int a() const { return static_cast<int>(both & 0xffff); }
+    [[nodiscard]] RIFFLE_INLINE int b() const { return static_cast<int>(both >> 16); }
+  };
+  static constexpr std::uint32_t row_end = ~0U;
+  static constexpr std::uint32_t no_step = row_end - 1;
+
+  struct Scratch {
+    Index columns[tile_size + 2];
+    Slots row_starts[tile_size + 3];  // Later, the number of outputs before each row's end.
+    Slots sources[tile_size];
+    ScanScratch<Team, int> scan;
+    Count before;
+  };
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    const PathPoint<Count> start = this->cuts[tile];
+    const PathPoint<Count> end = this->cuts[tile + 1];
+    const PathPoint<int> size{static_cast<int>(end.row - start.row), static_cast<int>(end.a - start.a),
+                              static_cast<int>(end.b - start.b)};
+    load(team, scratch, start, size);
+    team.sync();
+
+    Slots steps[items];
+    int row = 0;
+    const int found = walk(team, scratch, size, steps, row);
+    const Prefix<int> prefix = team_prefix(team, scratch.scan, found);
+    if (this->only_counts()) {
+      sum_of_earlier_tiles(team, scratch.before, this->links, tile, prefix.total);
+      return;
+    }
+    int place = prefix.before;
+    RIFFLE_UNROLL
+    for (const Slots step : steps) {
+      if (step.both < no_step) scratch.sources[place++] = step;
+      if (step.both == row_end) scratch.row_starts[row++].both = place;
+    }
+    team.sync();
+    store(team, scratch, tile, start, size, prefix.total);
+  }
+
+  RIFFLE_INLINE void load(const Team& team, Scratch& scratch, const PathPoint<Count>& start,
+                          const PathPoint<int>& size) const {
+    const auto& a = this->a.matrix;
+    const auto& b = this->b.matrix;
+    const Index* columns_a = a.columns + start.a;
+    const Index* columns_b = b.columns + start.b;
+    const int entries = size.a + size.b;
+    const auto column = [&](int slot) {
+      return slot < size.a ? columns_a[slot] - a.base : columns_b[slot - size.a] - b.base;
+    };
+    Index held[items];
+    RIFFLE_UNROLL
+    for (int item = 0; item < items; ++item) {
+      const int slot = item * Team::lanes + team.lane();
+      held[item] = slot < entries ? column(slot) : 0;
+    }
+    if constexpr (has_values<Value>) {
+      constexpr int stride = 64 / sizeof(Value);
+      for (int slot = team.lane() * stride; slot < entries; slot += Team::lanes * stride) {
+        team.prefetch(slot < size.a ? a.values + start.a + slot : b.values + start.b + (slot - size.a));
+      }
+    }
+    for (int row = team.lane() + 1; row <= size.row; row += Team::lanes) {
+      scratch.row_starts[row] = Slots::of(static_cast<int>(a.row_begin(start.row + row) - start.a),
+                                          static_cast<int>(b.row_begin(start.row + row) - start.b) + size.a);
+    }
+    if (team.lane() == 0) {
+      scratch.row_starts[0] = Slots::of(0, size.a);
+      scratch.row_starts[size.row + 1] = Slots::of(size.a, entries);
+      if (entries > tile_size) scratch.columns[tile_size] = column(tile_size);
+    }
+    RIFFLE_UNROLL
+    for (int item = 0; item < items; ++item) scratch.columns[item * Team::lanes + team.lane()] = held[item];
+  }
+
+  // Records this lane's steps and its first row, and returns how many of the steps are entries.
+  RIFFLE_INLINE int walk(const Team& team, const Scratch& scratch, const PathPoint<int>& size,
+                         Slots (&steps)[items], int& first_row) const {
+    // B's slots start at size.a, and so do the steps here.
+    const int first = size.a + smaller(team.lane() * items, size.steps());
+    const int last = size.a + smaller((team.lane() + 1) * items, size.steps());
+    const auto column = [&](int slot) { return scratch.columns[slot]; };
+    PathPoint<int> at = find_on_path(
+        first, size.row + 1,
+        [&](int row) {
+          return PathPoint<int>{row, scratch.row_starts[row].a(), scratch.row_starts[row].b()};
+        },
+        column, column,
+        [](int begin, int end, const auto& before) { return partition_point(begin, end, before); });
+    first_row = at.row;
+    int found = 0;
+    RIFFLE_UNROLL
+    for (Slots& step : steps) {
+      step.both = no_step;
+      if (at.steps() >= last) continue;
+      const Slots ends = scratch.row_starts[at.row + 1];
+      const Index column_a = at.a < ends.a() ? column(at.a) : largest<Index>;
+      const Index column_b = at.b < ends.b() ? column(at.b) : largest<Index>;
+      const bool takes_a = at.a < ends.a() && column_a <= column_b;
+      const bool takes_b = at.b < ends.b() && column_b <= column_a;
+      step = Slots::of(takes_a ? at.a : absent, takes_b ? at.b : absent);
+      at.a += takes_a ? 1 : 0;
+      at.b += takes_b ? 1 : 0;
+      at.row += takes_a || takes_b ? 0 : 1;
+      found += takes_a || takes_b ? 1 : 0;
+    }
+    return found;
+  }
+
+  // The values are loaded before the wait for the earlier tiles, and used after it.
+  RIFFLE_INLINE void store(const Team& team, Scratch& scratch, Count tile, const PathPoint<Count>& start,
+                           const PathPoint<int>& size, int outputs) const {
+    [[maybe_unused]] Value values_a[items];
+    [[maybe_unused]] Value values_b[items];
+    if constexpr (has_values<Value>) {
+      const Value* from_a = this->a.matrix.values + start.a;
+      const Value* from_b = this->b.matrix.values + start.b;
+      RIFFLE_UNROLL
+      for (int item = 0; item < items; ++item) {
+        const int place = item * Team::lanes + team.lane();
+        const Slots source = place < outputs ? scratch.sources[place] : Slots{row_end};
+        values_a[item] = source.a() != absent ? from_a[source.a()] : Value{};
+        values_b[item] = source.b() != absent ? from_b[source.b() - size.a] : Value{};
+      }
+    }
+    const Count before = sum_of_earlier_tiles(team, scratch.before, this->links, tile, outputs);
+    const int base = this->a.matrix.base;
+    RIFFLE_UNROLL
+    for (int item = 0; item < items; ++item) {
+      const int place = item * Team::lanes + team.lane();
+      if (place >= outputs) break;
+      const Slots source = scratch.sources[place];
+      this->out.columns[before + place] = scratch.columns[smaller(source.a(), source.b())] + base;
+      if constexpr (has_values<Value>) {
+        Value sum{};
+        if (source.a() != absent) sum += scaled(this->a.factor, values_a[item]);
+        if (source.b() != absent) sum += scaled(this->b.factor, values_b[item]);
+        this->out.values[before + place] = sum;
+      }
+    }
+    for (int row = team.lane(); row < size.row; row += Team::lanes) {
+      this->out.offsets[start.row + row + 1] =
+          static_cast<Offset>(before + scratch.row_starts[row].both + base);
+    }
+    if (tile == 0 && team.lane() == 0) this->out.offsets[0] = base;
+  }
+};
+
+template <class Device, class Value, class Offset, class Index>
+struct AddPairOneLane : PairSum<Value, Offset, Index> {
+  using Team = TeamOf<Device, 1>;
+  static constexpr bool ordered_tiles = true;
+  static constexpr bool vectorised = true;
+  static constexpr int tile_size = Device::Tuning::Add::items;
+
+  struct Scratch {
+    Index columns[tile_size + 1];
+    Value values[tile_size + 1];
+    int row_ends[tile_size + 1];
+  };
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    const PathPoint<Count> start = this->cuts[tile];
+    const PathPoint<Count> end = this->cuts[tile + 1];
+    Count a = start.a;
+    Count b = start.b;
+    Count found = 0;
+    for (Count row = start.row; row <= end.row; ++row) {
+      const Count end_a = row < end.row ? this->a.matrix.row_end(row) : end.a;
+      const Count end_b = row < end.row ? this->b.matrix.row_end(row) : end.b;
+      found = merge_row(scratch, found, a, end_a, b, end_b);
+      scratch.row_ends[row - start.row] = static_cast<int>(found);
+      a = end_a;
+      b = end_b;
+    }
+
+    const Count before = sum_of_earlier_tiles(team, this->links, tile, found);
+    if (this->only_counts()) return;
+    const int base = this->a.matrix.base;
+    std::copy_n(scratch.columns, found, this->out.columns + before);
+    if constexpr (has_values<Value>) std::copy_n(scratch.values, found, this->out.values + before);
+    for (Count row = start.row; row < end.row; ++row) {
+      this->out.offsets[row + 1] = static_cast<Offset>(before + scratch.row_ends[row - start.row] + base);
+    }
+    if (tile == 0) this->out.offsets[0] = base;
+  }
+
+  // Columns are kept in A's base.
+  RIFFLE_INLINE Count merge_row(Scratch& scratch, Count out, Count a, Count end_a, Count b,
+                                Count end_b) const {
+    const auto& left = this->a.matrix;
+    const auto& right = this->b.matrix;
+    const int rebase = left.base - right.base;
+    for (; a < end_a && b < end_b; ++out) {
+      const Index column_a = left.columns[a];
+      const Index column_b = right.columns[b] + rebase;
+      const bool takes_a = column_a <= column_b;
+      const bool takes_b = column_b <= column_a;
+      scratch.columns[out] = smaller(column_a, column_b);
+      if constexpr (has_values<Value>) {
+        scratch.values[out] = Value{} + zero_unless(takes_a, scaled(this->a.factor, left.values[a])) +
+                              zero_unless(takes_b, scaled(this->b.factor, right.values[b]));
+      }
+      a += takes_a;
+      b += takes_b;
+    }
+    for (; a < end_a; ++a, ++out) {
+      scratch.columns[out] = left.columns[a];
+      if constexpr (has_values<Value>) scratch.values[out] = Value{} + scaled(this->a.factor, left.values[a]);
+    }
+    for (; b < end_b; ++b, ++out) {
+      scratch.columns[out] = right.columns[b] + rebase;
+      if constexpr (has_values<Value>)
+        scratch.values[out] = Value{} + scaled(this->b.factor, right.values[b]);
+    }
+    return out;
+  }
+};
+
+template <class Device, class Value, class Offset, class Index>
+using AddPair =
+    std::conditional_t<TeamOf<Device, 32>::lanes == 1, AddPairOneLane<Device, Value, Offset, Index>,
+                       AddPairManyLanes<Device, Value, Offset, Index>>;
+
+}  // namespace riffle::detail

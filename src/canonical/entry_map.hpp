@@ -1,0 +1,83 @@
+// Maps from a derived pattern back to the entries that it came from.
+#pragma once
+
+#include "canonical/canonicalize.hpp"
+#include "canonical/mapped_value.hpp"
+
+namespace riffle::detail {
+
+template <class Offset, class Index>
+struct ListGroups {
+  GroupBitmap bitmap;
+  Count entries;
+  const BitsOf<Index>* keys;
+  Index* columns;
+  Offset* source_offsets;
+
+  RIFFLE_INLINE void operator()(Count entry) const {
+    if (!bitmap.starts_group(entry)) return;
+    const Count group = bitmap.group_at(entry);
+    if (entry < entries) columns[group] = static_cast<Index>(keys[entry]);
+    if (source_offsets != nullptr) source_offsets[group] = static_cast<Offset>(entry);
+  }
+};
+
+template <class Device, class Offset, class Index>
+EntryMap<Offset, Index> canonical_map(const Device& device, const PatternRef<Offset, Index>& a) {
+  EntryMap<Offset, Index> map;
+  map.sources = Buffer<Offset>(device, a.nnz);
+  const auto rows = sorted_rows(device, a, Payload::positions(map.sources.data()));
+  const CsrShape shape{a.rows, a.cols, rows.count(), a.base, a.facts.longest_row};
+  map.offsets = Buffer<Offset>(device, a.rows + 1);
+  map.columns = Buffer<Index>(device, shape.nnz);
+  map.source_offsets = Buffer<Offset>(device, shape.nnz < a.nnz ? shape.nnz + 1 : 0);
+  map.pattern = {a.rows, a.cols, shape.nnz, map.offsets.data(), map.columns.data(), a.base, shape.facts()};
+  rows.write_offsets(device, map.offsets.data());
+  for_each(device, "riffle::canonical::list_groups", a.nnz + 1,
+           ListGroups<Offset, Index>{rows.bitmap(), a.nnz, rows.keys(), map.columns.data(),
+                                     map.source_offsets.data()});
+  return map;
+}
+
+template <class Device, class Value, class Offset>
+struct ApplyMap {
+  using Team = TeamOf<Device, Device::Tuning::array_lanes>;
+  using Scratch = NoScratch;
+  static constexpr int tile_size = ForEach<Device, int>::tile_size;
+  // A lane's loads are all in flight before its first store.
+  static constexpr int batch = 4;
+
+  Count entries;
+  const Offset* sources;
+  const Offset* source_offsets;
+  const Value* from;
+  Value* to;
+  bool conjugates;
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
+    const Count end = smaller(entries, (tile + 1) * tile_size);
+    const auto finished = [&](Value value) { return conjugates ? conjugate(value) : value; };
+    Count entry = tile * tile_size + team.lane();
+    for (; source_offsets == nullptr && entry + (batch - 1) * Team::lanes < end;
+         entry += batch * Team::lanes) {
+      Value held[batch];
+      RIFFLE_UNROLL
+      for (int i = 0; i < batch; ++i) held[i] = from[team.load_once(sources + entry + i * Team::lanes)];
+      RIFFLE_UNROLL
+      for (int i = 0; i < batch; ++i) team.store_once(to + entry + i * Team::lanes, finished(held[i]));
+    }
+    for (; entry < end; entry += Team::lanes)
+      to[entry] = finished(mapped_value(from, sources, source_offsets, entry));
+  }
+};
+
+template <class Device, class Value, class Offset, class Index>
+void apply_map(const Device& device, const EntryMap<Offset, Index>& map, const Value* from, Value* to,
+               Op conjugation) {
+  using Kernel = ApplyMap<Device, Value, Offset>;
+  launch(device, "riffle::apply_map", divide_up<Count>(map.pattern.nnz, Kernel::tile_size),
+         Kernel{map.pattern.nnz, map.sources.data(), map.source_offsets.data(), from, to,
+                conjugates(conjugation)});
+}
+
+}  // namespace riffle::detail

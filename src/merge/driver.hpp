@@ -1,0 +1,92 @@
+// Segmented merge and sort: short segments in one pass, then the passes that long ones need.
+#pragma once
+
+#include "merge/rounds.hpp"
+#include "merge/short_segments.hpp"
+#include "primitives/workspace.hpp"
+
+namespace riffle::detail {
+
+/// Room for a job's keys and values between passes.
+template <class Order>
+struct SpareEntries {
+  Buffer<typename Order::Key> keys;
+  Buffer<std::byte> values;
+
+  template <class Device>
+  SpareEntries(const Device& device, const MergeJob<Order>& job, Count entries)
+      : keys(device, entries), values(device, entries * job.payload.bytes()) {}
+};
+
+template <class Device, class Order>
+void merge_by_rounds(const Device& device, const MergeJob<Order>& job) {
+  using Round = MergeRound<Device, Order>;
+  const auto most_runs = zeroed<Count>(device, 1);
+  for_each(device, "riffle::merge::count_rounds", job.segments.count,
+           FindMostRuns<Device>{job.segments.offsets, most_runs.data()});
+  const int rounds =
+      1 + highest_bit(static_cast<std::uint64_t>(read_back(device, most_runs.data()) - 1) | 1U);
+  const SpareEntries<Order> spare(device, job, rounds > 1 ? job.segments.entries : 0);
+  MergeJob<Order> step = job;
+  for (int round = 0; round < rounds; ++round) {
+    const bool writes_output = (rounds - round) % 2 == 1;
+    step.keys_out = writes_output ? job.keys_out : spare.keys.data();
+    step.payload.to = writes_output ? job.payload.to : spare.values.data();
+    launch(device, "riffle::merge::round", divide_up<Count>(job.segments.entries, Round::tile_size),
+           Round{step, round});
+    step.keys = step.keys_out;
+    step.payload.from = step.payload.to;
+  }
+}
+
+/// Leaves room in a tile for the segment that runs over the window's end, and tiles for every worker.
+template <class Device>
+int window_size(const Device& device, const Segments& segments, int capacity) {
+  const Count overhang = smaller(segments.longest, 2 * divide_up(segments.entries, segments.count));
+  const Count size = capacity - larger<Count>(capacity / 32, smaller<Count>(overhang, capacity / 4));
+  const Count share = segments.entries / (8 * device.workers());
+  return static_cast<int>(smaller(size, larger<Count>(share, Device::Tuning::Merge::least_window)));
+}
+
+template <class Device, class Order>
+void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
+  using Long = LongSegments<Device, Order>;
+  using Find = FindWindows<Device, Order>;
+  constexpr int capacity = MergeTile<Device, Order>::capacity;
+  const Segments& segments = job.segments;
+  const int size = window_size(device, segments, capacity);
+  const Count windows = (segments.entries + segments.count / segments_per_entry) / size + 1;
+
+  // What long segments need is taken now, since the host learns of them only after output is written.
+  const Count long_entries = segments.longest > capacity ? segments.entries : 0;
+  const Buffer<WindowStart> starts(device, windows + 1);
+  const Buffer<LongTile> long_tiles(device, Long::most_tiles(long_entries));
+  const Buffer<Count> cuts(device, long_tiles.size() * Long::ways);
+  const SpareEntries<Order> spare(device, job, segments.runs > Long::ways ? long_entries : 0);
+  const auto long_work = zeroed<LongWork>(device, long_entries > 0 ? 1 : 0);
+
+  launch(device, "riffle::merge::find_windows", windows / Find::starts_per_tile + 1,
+         Find{segments, windows, size, starts.data(), long_tiles.data(), long_work.data()});
+  launch(device, "riffle::merge::merge_windows", windows, MergeWindows<Device, Order>{job, starts.data()});
+  if (long_entries == 0) return;
+
+  const LongWork work = read_back(device, long_work.data());
+  typename Long::Pass pass{
+      job, spare.keys.data(), spare.values.data(), long_tiles.data(), work.tiles, cuts.data(), 0};
+  for (; pass.number < work.passes; ++pass.number) {
+    launch(device, "riffle::merge::find_cuts", divide_up<Count>(work.tiles, Long::FindCuts::Team::warps),
+           typename Long::FindCuts{pass});
+    launch(device, "riffle::merge::merge_slices", work.tiles, typename Long::MergeSlices{pass});
+  }
+}
+
+template <class Device, class Order>
+void merge_segments(const Device& device, const MergeJob<Order>& job, MergeMethod method) {
+  if (job.segments.entries == 0) return;
+  if constexpr (MergeTile<Device, Order>::items > 0) {
+    if (method == MergeMethod::tiles) return merge_by_tiles(device, job);
+  }
+  merge_by_rounds(device, job);
+}
+
+}  // namespace riffle::detail
