@@ -21,15 +21,15 @@ CsrArrays<Offset, Offset, Index> arrays_of(const EntryMap<Offset, Index>& map) {
   return {map.offsets.data(), map.columns.data(), map.sources.data()};
 }
 
-/// Sorts the rows of a map with one source for each entry, and joins its duplicates.
+/// The canonical map of `grouped`, with sources that point to where its entries came from. Null `origins`
+/// drops the sources.
 template <class Device, class Offset, class Index>
-EntryMap<Offset, Index> join_duplicates(const Device& device, const EntryMap<Offset, Index>& grouped) {
-  PatternRef<Offset, Index> pattern = grouped.pattern;
-  pattern.facts = {false, pattern.nnz};
-  EntryMap<Offset, Index> map = canonical_map(device, pattern);
-  if (grouped.sources.size() == 0) map.sources = {};
+EntryMap<Offset, Index> join_duplicates(const Device& device, PatternRef<Offset, Index> grouped,
+                                        const Offset* origins) {
+  grouped.facts = {false, grouped.nnz};
+  EntryMap<Offset, Index> map = canonical_map(device, grouped);
+  if (origins == nullptr) map.sources = {};
   Offset* sources = map.sources.data();
-  const Offset* origins = grouped.sources.data();
   for_each(
       device, "riffle::compose_maps", map.sources.size(),
       RIFFLE_LAMBDA(Count i) { sources[i] = origins[sources[i]]; });

@@ -20,8 +20,7 @@ RIFFLE_FOR_EACH_MATRIX_TYPE(RIFFLE_INSTANTIATE_MATRIX)
   RIFFLE_INSTANTIATE_GROUPING(Offset, Offset, Index)                                                       \
   template EntryMap<Offset, Index> transpose_map(const ThisDevice&, const PatternRef<Offset, Index>&);     \
   template EntryMap<Offset, Index> transpose_pattern(const ThisDevice&, const PatternRef<Offset, Index>&); \
-  template void copy_pattern(const ThisDevice&, const PatternRef<Offset, Index>&, Offset*, Index*);        \
-  template void expand_rows(const ThisDevice&, const PatternRef<Offset, Index>&, Index*);
+  template void copy_pattern(const ThisDevice&, const PatternRef<Offset, Index>&, Offset*, Index*);
 RIFFLE_FOR_EACH_PATTERN_TYPE(RIFFLE_INSTANTIATE_PATTERN)
 
 }  // namespace riffle::detail

@@ -19,6 +19,8 @@ struct RadixDigits {
     bits = divide_up(key_bits, passes);
   }
   [[nodiscard]] RIFFLE_INLINE Digit operator[](int pass) const { return {pass * bits, bits}; }
+  /// The words that a sort needs zeroed: every pass's histogram, then every pass's links.
+  [[nodiscard]] Count links(Count tiles) const { return passes * (tiles + 1) << bits; }
 };
 
 /// Counts the keys by each digit. Further tiles find the first row of each tile of the first pass.
@@ -38,10 +40,14 @@ struct CountDigits {
   RadixDigits digits;
   std::make_unsigned_t<Offset>* histograms;
   Count counting_tiles;
-  RowOffsets<Offset> tag_rows;
-  Count searching_tiles;
-  Count pass_tile_size;
-  Index* tile_rows;
+  RowOffsets<Offset> tag_rows{};
+  Count searching_tiles = 0;
+  Count pass_tile_size = 0;
+  Index* tile_rows = nullptr;
+
+  static Count counting_tiles_for(const Device& device, Count size) {
+    return smaller<Count>(divide_up<Count>(size, tile_size), 4 * device.workers());
+  }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     if (tile < searching_tiles) {
@@ -57,16 +63,17 @@ struct CountDigits {
     team.sync();
     for (Count begin = (tile - searching_tiles) * tile_size; begin < size;
          begin += counting_tiles * tile_size) {
+      const int left = static_cast<int>(smaller<Count>(tile_size, size - begin)) - team.lane();
       Index own[items];
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step) {
-        const Count entry = begin + step * Team::lanes + team.lane();
-        own[step] = entry < size ? keys[entry] - base : -1;
+        own[step] = step * Team::lanes < left ? keys[begin + step * Team::lanes + team.lane()] : 0;
       }
       for (int pass = 0; pass < digits.passes; ++pass) {
         RIFFLE_UNROLL
-        for (const Index key : own) {
-          if (key >= 0) team.scratch_add(scratch.counts + (pass << digits.bits) + digits[pass].of(key), 1);
+        for (int step = 0; step < items; ++step) {
+          const int bin = digits[pass].of(wrapping_add(own[step], -base));
+          if (step * Team::lanes < left) team.scratch_add(scratch.counts + (pass << digits.bits) + bin, 1);
         }
       }
     }
@@ -76,6 +83,22 @@ struct CountDigits {
     }
   }
 };
+
+/// Sorts by one digit, and returns the entries in their new place. `links` holds the histograms.
+template <class Device, class Payload, class Offset, class Index>
+KeyedEntries<Payload, Offset, Index> run_radix_pass(const Device& device,
+                                                    const KeyedEntries<Payload, Offset, Index>& in,
+                                                    const CsrArrays<Payload, Offset, Index>& to, Index* keys,
+                                                    const RadixDigits& digits, int pass,
+                                                    std::make_unsigned_t<Offset>* links,
+                                                    const Index* tile_rows = nullptr) {
+  using Pass = RadixPass<Device, Payload, Offset, Index>;
+  const Count tiles = divide_up<Count>(in.size, Pass::tile_size);
+  launch(device, "riffle::radix_pass", tiles,
+         Pass{in, to, keys, digits[pass], links + (pass << digits.bits),
+              links + ((digits.passes + pass * tiles) << digits.bits), tile_rows});
+  return {in.size, in.groups, in.base, keys, to.columns, {}, to.values, false};
+}
 
 /// Takes its workspace when it is made, so that running it cannot throw.
 template <class Device, class Payload, class Offset, class Index>
@@ -90,7 +113,7 @@ class RadixGrouping {
         out_(out),
         digits_(entries.groups, Pass::Tuning::digit_bits),
         tiles_(divide_up<Count>(entries.size, Pass::tile_size)),
-        links_(device, digits_.passes * (tiles_ + 1) << digits_.bits),
+        links_(device, digits_.links(tiles_)),
         tile_rows_(device, entries.tags == nullptr ? tiles_ + 1 : 0),
         keys_(device, smaller(digits_.passes - 1, 2) * entries.size),
         tags_(device, digits_.passes > 1 ? entries.size : 0),
@@ -99,8 +122,7 @@ class RadixGrouping {
   void run(const Device& device) const {
     using Counter = CountDigits<Device, Offset, Index>;
     zero(device, links_.data(), links_.size());
-    const Count counting_tiles =
-        smaller<Count>(divide_up<Count>(entries_.size, Counter::tile_size), 4 * device.workers());
+    const Count counting_tiles = Counter::counting_tiles_for(device, entries_.size);
     const Count searching_tiles = divide_up<Count>(tile_rows_.size(), Counter::Team::lanes);
     launch(device, "riffle::count_digits", searching_tiles + counting_tiles,
            Counter{entries_.keys, entries_.size, entries_.base, digits_, links_.data(), counting_tiles,
@@ -114,11 +136,7 @@ class RadixGrouping {
       if (later_passes % 2 == 1) to = {nullptr, tags_.data(), payloads_.data()};
       if (later_passes > 0) to.offsets = nullptr;
       Index* keys = later_passes > 0 ? keys_.data() + pass % 2 * in.size : nullptr;
-      Link* histogram = links_.data() + (pass << digits_.bits);
-      Link* links = links_.data() + ((digits_.passes + pass * tiles_) << digits_.bits);
-      launch(device, "riffle::radix_pass", tiles_,
-             Pass{in, to, keys, digits_[pass], histogram, links, tile_rows_.data()});
-      in = {in.size, in.groups, in.base, keys, to.columns, {}, to.values, false};
+      in = run_radix_pass(device, in, to, keys, digits_, pass, links_.data(), tile_rows_.data());
     }
   }
 
@@ -127,7 +145,7 @@ class RadixGrouping {
   CsrArrays<Payload, Offset, Index> out_;
   RadixDigits digits_;
   Count tiles_;
-  Buffer<Link> links_;  // Every pass's histogram, then every pass's links.
+  Buffer<Link> links_;
   Buffer<Index> tile_rows_;
   Buffer<Index> keys_;
   Buffer<Index> tags_;

@@ -7,6 +7,12 @@
 
 namespace riffle::detail {
 
+/// Adds or removes an index base. Assembly sorts keys before it checks them, so they may have any value.
+template <class Index>
+RIFFLE_INLINE Index wrapping_add(Index key, int change) {
+  return static_cast<Index>(static_cast<std::make_unsigned_t<Index>>(key) + change);
+}
+
 struct Digit {
   int shift;
   int bits;
@@ -181,7 +187,8 @@ struct RadixPass {
     Index keys[items];
     Index tags[items];
     RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) keys[step] = present(step) ? in.keys[entry(step)] - in.base : -1;
+    for (int step = 0; step < items; ++step)
+      keys[step] = present(step) ? wrapping_add(in.keys[entry(step)], -in.base) : -1;
     if (in.payloads != nullptr && team.lane() * items < size) {
       team.prefetch(in.payloads + begin + team.lane() * items);
     }
@@ -226,7 +233,7 @@ struct RadixPass {
       if (slot >= size) continue;
       const Index key = scratch.sorted.keys[slot];
       places[step] = scratch.slot_to_place[digit.of(key)] + slot;
-      if (out_keys != nullptr) out_keys[places[step]] = key + in.base;
+      if (out_keys != nullptr) out_keys[places[step]] = wrapping_add(key, in.base);
       out.columns[places[step]] = scratch.sorted.tags[slot];
     }
     if (out.offsets != nullptr) write_offsets(team, scratch, begin, size);

@@ -56,7 +56,7 @@ EntryMap<Offset, Index> transpose_positions(const Device& device, const PatternR
   auto map = allocate_map<Offset, Index>(device, transposed_shape(a), sources);
   move_entries(device, a, keyed_by_column<Offset>(a, nullptr), arrays_of(map));
   if (a.facts.canonical) return map;
-  return join_duplicates(device, map);
+  return join_duplicates(device, map.pattern, map.sources.data());
 }
 
 template <class Device, class Offset, class Index>
