@@ -1,0 +1,49 @@
+#pragma once
+
+#include <riffle/backends/host/tuning.hpp>
+
+namespace riffle::detail {
+
+// The CUDA tuning explains the shared names.
+struct HostTuning::Spgemm {
+  // A merge of more rows mispredicts more branches than the dense accumulator costs.
+  static constexpr int few_ways = 2;
+  static constexpr int some_ways = 2;
+  static constexpr int many_ways = 2;
+  static constexpr int products_per_way = 1 << 10;
+  static constexpr int count_lanes = 1;
+  static constexpr int count_steps = 1024;
+  static constexpr int merge_lanes = 1;
+  static constexpr int merge_steps = 1024;
+  static constexpr int staged_outputs(int /*ways*/) { return 0; }
+
+  static constexpr int bitmap_lanes = 1;
+  static constexpr int table_slots = 1024;
+  static constexpr int rows_per_turn = 256;
+  static constexpr int teams_per_worker = 64;
+  static constexpr int packing_mean_length = 9;
+  static constexpr int longest_packed_row = 1 << 30;
+  static constexpr int packed_rows_per_lane = 512;
+  /// Up to this width each thread has a bitmap of all the columns in place of the hash table.
+  static constexpr int widest_dense_bitmap = 1 << 27;
+
+  static constexpr int piece_lanes = 1;
+  static constexpr int few_cells = 1 << 15;
+  static constexpr int many_cells = 1 << 15;
+  static constexpr int uncut_products = 1 << 22;
+  static constexpr int products_per_piece = 1 << 20;
+  /// One lane walks any chain as fast as a merge could.
+  static constexpr int deep_row = 1 << 30;
+
+  static constexpr int short_task = 16384;
+  static constexpr int long_task = 16384;
+  static constexpr int buckets = 16384;
+  static constexpr int value_lanes = 1;
+  static constexpr int slow_row = 1 << 30;
+  /// A task whose columns span no more than this sums into a dense array, which must stay near the core.
+  static constexpr int dense_window = 1 << 19;
+  /// A row of A whose columns span more than this prefetches its rows of B.
+  static constexpr int prefetch_span = 1 << 17;
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <riffle/types.hpp>
+
+namespace riffle {
+
+/// Every method gives the same bits.
+enum class SpgemmMethod : std::uint8_t {
+  /// Each row by the accumulator that suits it.
+  automatic,
+  /// Expand all products, merge each row's sorted runs and add neighbours. It takes about 24 bytes a
+  /// product, so with 2^31 products or more, or too small a `workspace_bytes`, rows go the automatic way.
+  segmented_merge,
+};
+
+struct SpgemmOptions {
+  Op op_a = Op::none;
+  Op op_b = Op::none;
+  SpgemmMethod method = SpgemmMethod::automatic;
+  /// Bounds the workspace that only buys speed; by default, to the size of the inputs plus 128 MiB.
+  /// About 21 bytes a row, and a copy of an input that must be transposed or sorted, are always needed.
+  std::optional<Count> workspace_bytes{};
+};
+
+struct SpgemmEstimate {
+  Count products;  ///< The exact number of multiplications, which bounds the result's entries.
+  Count nnz;       ///< The result's entries, from a sample of its rows.
+};
+
+}  // namespace riffle

@@ -1,0 +1,37 @@
+// The workspace that a product may take for speed. Whatever it refuses, the bits stay the same.
+#pragma once
+
+#include "spgemm/rows.hpp"
+
+namespace riffle::detail {
+
+class Budget {
+ public:
+  /// Lets small inputs have the workspace that makes them fast.
+  static constexpr Count allowance = Count{128} << 20;
+
+  template <class Offset, class Index>
+  Budget(const Product<Offset, Index>& product, Count value_bytes) {
+    const auto bytes_of = [&](const PatternRef<Offset, Index>& input) {
+      return input.rows * Count{sizeof(Offset)} + input.nnz * (Count{sizeof(Index)} + value_bytes);
+    };
+    const bool unbounded = product.options.method == SpgemmMethod::segmented_merge;
+    left_ = product.options.workspace_bytes.value_or(
+        unbounded ? largest<Count> : bytes_of(product.a) + bytes_of(product.b) + allowance);
+    if (left_ < 0) refuse(product.operation, ": workspace_bytes cannot be ", left_);
+  }
+
+  [[nodiscard]] Count left() const { return left_; }
+  /// For workspace that cannot be done without.
+  void charge(Count bytes) { left_ = larger<Count>(0, left_ - bytes); }
+  [[nodiscard]] bool grants(Count bytes) {
+    if (bytes > left_) return false;
+    left_ -= bytes;
+    return true;
+  }
+
+ private:
+  Count left_;
+};
+
+}  // namespace riffle::detail

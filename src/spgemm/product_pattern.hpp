@@ -1,0 +1,228 @@
+// The driver of the pattern phase. Each accumulator counts the rows that suit it and lists the rest for
+// the next, all on the device; the host reads one tally, allocates the result, and has the rows written.
+#pragma once
+
+#include "spgemm/bitmap_rows.hpp"
+#include "spgemm/cut_rows.hpp"
+#include "spgemm/dense_bitmap.hpp"
+#include "spgemm/hashed_bitmap.hpp"
+#include "spgemm/merged_pattern.hpp"
+#include "spgemm/value_tasks.hpp"
+#include "spgemm/write_short_rows.hpp"
+
+namespace riffle::detail {
+
+/// What follows the count.
+enum class Goal : std::uint8_t { count, pattern, values };
+
+template <class Device, class Offset, class Index>
+class ProductPattern {
+  using Tuning = SpgemmTuning<Device>;
+
+ public:
+  /// Counts the rows, and takes all the workspace that `write` needs. Waits.
+  ProductPattern(const Device& device, const Factors<Offset, Index>& factors, SpgemmMethod method, Goal goal,
+                 Budget& budget, ProductSchedule<Offset, Index>& schedule)
+      : device_(device),
+        factors_(factors),
+        schedule_(schedule),
+        tally_(zeroed<ProductTally>(device, 1)),
+        counts_(device, factors.a.rows),
+        scan_(device, factors.a.rows) {
+    schedule.methods = Buffer<RowMethod>(device, factors.a.rows);
+    budget.charge(factors.a.rows * Count{sizeof(Index) + sizeof(RowMethod)});
+    if (method != SpgemmMethod::segmented_merge || !count_all_by_merge(budget))
+      count_by_accumulators(goal, budget);
+    if (totals_.bitmap_rows == factors.a.rows) schedule.merge_ways = 0;
+    schedule.merged.results = totals_.deep_results;
+    if (goal == Goal::values) list_tasks(device, sizes(), factors.a, totals_.result, tally_.data(), schedule);
+  }
+
+  [[nodiscard]] CsrShape shape() const {
+    return {factors_.a.rows, factors_.b.cols, totals_.result.nnz, factors_.a.base,
+            totals_.result.longest_row};
+  }
+  [[nodiscard]] const Index* counts() const { return counts_.data(); }
+
+  /// Writes the offsets, and all columns but those of the register merge, which come with their values.
+  PatternOutput<Offset, Index> write(Offset* offsets, Index* columns) const {
+    const PatternOutput<Offset, Index> output{offsets, columns, factors_.a.base};
+    scan_.template scan<Offset>(device_, "riffle::spgemm::offsets", factors_.a.rows,
+                                ReadArray<Index>{counts_.data()}, WriteOffsets<Offset>{offsets, output.base});
+    run_pieces<Pass::write>("riffle::spgemm::write_cut_rows", pieces_.size(), pieces_.data(), output);
+    run_pieces<Pass::write>("riffle::spgemm::write_pieces", totals_.piece_rows, nullptr, output);
+    if (totals_.bitmap_rows > totals_.piece_rows)
+      run_bitmaps<Pass::write>("riffle::spgemm::write_bitmaps", totals_.bitmap_rows, output);
+    write_merged_columns(device_, factors_, schedule_.merged, merged_columns_.data(), output);
+    return output;
+  }
+
+ private:
+  [[nodiscard]] RowStates<Index> states() const { return {counts_.data(), schedule_.methods.data()}; }
+  [[nodiscard]] RowSizes<Offset, Index> sizes() const {
+    return {factors_.a.rows, counts_.data(), schedule_.methods.data(), {}};
+  }
+  [[nodiscard]] RowList<Index> bitmap_rows() const { return {lists_.data(), &tally_.data()->bitmap_rows}; }
+  [[nodiscard]] RowList<Index> piece_rows() const {
+    return {lists_.data() + lists_.size() / 2, &tally_.data()->piece_rows};
+  }
+  [[nodiscard]] PieceJob<Offset, Index> piece_job(Piece<Index>* pieces,
+                                                  const PatternOutput<Offset, Index>& output) const {
+    return {factors_, states(), piece_rows(), pieces, tally_.data(), output};
+  }
+
+  void read_totals() {
+    tally_rows(device_, sizes(), tally_.data());
+    totals_ = read_back(device_, tally_.data());
+  }
+
+  bool count_all_by_merge(Budget& budget) {
+    device_.set_bytes(schedule_.methods.data(), static_cast<unsigned char>(RowMethod::segmented_merge),
+                      factors_.a.rows);
+    if (!merge_marked_rows(factors_.a.rows, factors_.a.nnz, budget)) return false;
+    read_totals();
+    return true;
+  }
+
+  bool merge_marked_rows(Count rows, Count entries, Budget& budget) {
+    return count_by_merge(device_, factors_, states(), rows, entries, budget, tally_.data(), schedule_.merged,
+                          merged_columns_);
+  }
+
+  void count_by_accumulators(Goal goal, Budget& budget) {
+    const auto& [a, b] = factors_;
+    const int ways = schedule_.merge_ways = merge_ways();
+    const bool all_short = a.facts.longest_row <= ways &&
+                           a.facts.longest_row * smaller<Count>(b.facts.longest_row, largest<int>) <=
+                               ways * Tuning::products_per_way;
+    const Count most_listed = all_short ? 0 : smaller(a.rows, a.nnz);
+    lists_ = Buffer<Index>(device_, 2 * most_listed);
+    budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
+    with_merge_ways<Tuning>(ways, [&](auto width) {
+      using Kernel = CountShortRows<Device, decltype(width)::value, Offset, Index>;
+      launch(device_, "riffle::spgemm::count_short_rows",
+             divide_up<Count>(factors_.a.rows, Kernel::tile_size), Kernel{factors_, states(), bitmap_rows()});
+    });
+    if (most_listed > 0) {
+      prepare_bitmaps(goal, budget);
+      run_bitmaps<Pass::count>("riffle::spgemm::count_bitmaps", most_listed, {});
+      run_pieces<Pass::count>("riffle::spgemm::count_pieces", most_listed, nullptr, {});
+    }
+    read_totals();
+    if (totals_.cut_pieces + totals_.deep_pieces > 0) count_deferred_rows(budget);
+  }
+
+  /// Wide enough for most rows of A.
+  [[nodiscard]] int merge_ways() const {
+    const auto& a = factors_.a;
+    if (a.facts.longest_row <= Tuning::few_ways) return Tuning::few_ways;
+    const bool mostly_longer =
+        a.facts.longest_row > Tuning::some_ways && a.nnz >= (Tuning::some_ways - 1) * a.rows;
+    const bool products_fit = static_cast<double>(factors_.b.nnz) <
+                              static_cast<double>(factors_.b.rows) * (Tuning::products_per_way - 3);
+    return mostly_longer && products_fit ? Tuning::many_ways : Tuning::some_ways;
+  }
+
+  void prepare_bitmaps(Goal goal, Budget& budget) {
+    const auto& [a, b] = factors_;
+    constexpr Count word_bytes = sizeof(Word<Index>);
+    if constexpr (has_one_lane<Device>) {
+      const Count cells = dense_workspace().cells_per_thread() * device_.workers();
+      // Clearing the bitmaps must not outweigh the product.
+      const bool pays = b.cols <= Tuning::widest_dense_bitmap && cells / 64 <= a.nnz + b.nnz;
+      if (pays && budget.grants(cells * Count{sizeof(std::uint32_t)}))
+        dense_cells_ = zeroed<std::uint32_t>(device_, cells);
+    }
+    const bool rows_are_reused = a.nnz >= 4 * b.rows;
+    if (rows_are_reused && b.nnz >= Tuning::packing_mean_length * b.rows &&
+        budget.grants(b.nnz * word_bytes + b.rows * Count{sizeof(Offset)})) {
+      words_ = Buffer<Word<Index>>(device_, b.nnz);
+      word_ends_ = Buffer<Offset>(device_, b.rows);
+      using Kernel = PackRows<Device, Offset, Index>;
+      launch(device_, "riffle::spgemm::pack_rows", divide_up<Count>(b.rows, Kernel::tile_size),
+             Kernel{b, {words_.data(), word_ends_.data()}});
+    }
+    if (goal == Goal::count) return;
+    // Leave most of the allowance to segmented merge, which gains more from it.
+    constexpr Count most_per_entry = 16;
+    const Count room = larger(budget.left() / 8, budget.left() - Budget::allowance * 7 / 8);
+    const Count per_entry = smaller(smaller(b.facts.longest_row, most_per_entry), room / word_bytes / a.nnz);
+    saved_words_ = Buffer<Word<Index>>(device_, per_entry * a.nnz);
+    budget.charge(saved_words_.size() * word_bytes);
+  }
+
+  /// Deep and huge rows need workspace whose size only the first tally tells.
+  void count_deferred_rows(Budget& budget) {
+    const bool merged =
+        totals_.deep_rows > 0 && merge_marked_rows(totals_.deep_rows, totals_.deep_entries, budget);
+    pieces_ = Buffer<Piece<Index>>(device_, totals_.cut_pieces + (merged ? 0 : totals_.deep_pieces));
+    if (pieces_.size() > 0) {
+      launch(device_, "riffle::spgemm::cut_rows", totals_.piece_rows,
+             CutRows<Device, Offset, Index>{piece_job(pieces_.data(), {}),
+                                            merged ? RowMethod::many_pieces : RowMethod::segmented_merge});
+      run_pieces<Pass::count>("riffle::spgemm::count_cut_rows", pieces_.size(), pieces_.data(), {});
+    }
+    zero(device_, &tally_.data()->result, 1);
+    read_totals();
+  }
+
+  [[nodiscard]] auto dense_workspace() const {
+    using Workspace = typename DenseBitmap<Device, Offset, Index>::Workspace;
+    return Workspace{dense_cells_.data(), Workspace::words_for(factors_.b.cols)};
+  }
+
+  template <Pass pass>
+  void run_bitmaps(const char* label, Count most_rows, const PatternOutput<Offset, Index>& output) const {
+    const BitmapJob<Offset, Index> job{factors_,
+                                       {words_.data(), word_ends_.data()},
+                                       {saved_words_.data(), saved_words_.size() / factors_.a.nnz},
+                                       states(),
+                                       bitmap_rows(),
+                                       piece_rows(),
+                                       output};
+    const Count tiles = tiles_for(divide_up<Count>(most_rows, TeamOf<Device, Tuning::bitmap_lanes>::warps));
+    if constexpr (has_one_lane<Device>) {
+      if (dense_cells_.size() > 0) {
+        return launch(device_, label, tiles,
+                      BitmapRows<Device, pass, DenseBitmap<Device, Offset, Index>, Offset, Index>{
+                          job, dense_workspace(), tiles});
+      }
+    }
+    launch(device_, label, tiles,
+           BitmapRows<Device, pass, HashedBitmap<Device, Offset, Index>, Offset, Index>{job, {}, tiles});
+  }
+
+  template <Pass pass>
+  void run_pieces(const char* label, Count most_items, Piece<Index>* pieces,
+                  const PatternOutput<Offset, Index>& output) const {
+    const Count tiles = tiles_for(most_items);
+    if (factors_.b.cols <= Count{Tuning::few_cells} * word_columns) {
+      launch(device_, label, tiles,
+             Pieces<Device, pass, Tuning::few_cells, Offset, Index>{piece_job(pieces, output), tiles});
+    } else {
+      launch(device_, label, tiles,
+             Pieces<Device, pass, Tuning::many_cells, Offset, Index>{piece_job(pieces, output), tiles});
+    }
+  }
+
+  [[nodiscard]] Count tiles_for(Count items) const {
+    return smaller(items, Count{Tuning::teams_per_worker} * device_.workers());
+  }
+
+  const Device& device_;
+  Factors<Offset, Index> factors_;
+  ProductSchedule<Offset, Index>& schedule_;
+  Buffer<ProductTally> tally_;
+  ProductTally totals_{};
+  Buffer<Index> counts_;
+  ScanWorkspace<Device> scan_;
+  Buffer<Index> lists_;
+  Buffer<std::uint32_t> dense_cells_;
+  Buffer<Word<Index>> words_;
+  Buffer<Offset> word_ends_;
+  Buffer<Word<Index>> saved_words_;
+  Buffer<Piece<Index>> pieces_;
+  Buffer<Index> merged_columns_;
+};
+
+}  // namespace riffle::detail

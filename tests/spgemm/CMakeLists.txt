@@ -1,0 +1,1 @@
+target_sources(riffle_tests PRIVATE forms_test.cpp shapes_test.cpp)

@@ -1,0 +1,167 @@
+// Products of every shape of row, against the serial loop.
+#include <riffle/memory.hpp>
+
+#include "spgemm/check_product.hpp"
+
+namespace riffle::test {
+namespace {
+
+Csr<double> rows_of(Random& random, Count rows, Count cols, Count length,
+                    const std::function<Count(Count)>& column = {}) {
+  const auto anywhere = [&](Count) { return below(random, cols); };
+  return reference::canonical(
+      matrix_from<double>(random, rows, cols, [&](Count) { return length; }, column ? column : anywhere));
+}
+
+Csr<double> all_ones(Count rows, Count cols) {
+  Csr<double> a{rows, cols};
+  for (Count row = 0; row < rows; ++row) {
+    for (Count column = 0; column < cols; ++column) a.push(column, 1);
+    a.end_row();
+  }
+  return a;
+}
+
+void check(const Csr<double>& a, const Csr<double>& b, Size size = Size::small) {
+  check_product(a, b, reference::product(a, b), size);
+}
+
+}  // namespace
+
+TEST_CASE("spgemm: random matrices of every type have the serial loop's bits", "[spgemm]") {
+  Random random(3);
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (int round = 0; round < 12; ++round) {
+      INFO("round " << round);
+      const Count inner = 1 + below(random, 300);
+      const Count cols = std::array<Count, 4>{60, 3000, 400000, 2147483647}[round % 4];
+      const auto a = random_matrix<Value>(random, 1 + below(random, 90), inner, 1 + below(random, 12));
+      const auto b = random_matrix<Value>(random, inner, cols, 1 + below(random, round % 3 == 0 ? 4 : 30));
+      check_product<Offset, Index>(a, b, reference::product(a, b), Size::small,
+                                   static_cast<IndexBase>(below(random, 2)),
+                                   static_cast<IndexBase>(below(random, 2)));
+    }
+  });
+}
+
+TEST_CASE("spgemm: every width of the register merge", "[spgemm]") {
+  Random random(4);
+  for (const Count length : {1, 3, 4, 7, 8, 12, 16}) {
+    const auto a = rows_of(random, 200, 200, length);
+    check(a, rows_of(random, 200, 1000, 5));
+    check(a, rows_of(random, 200, 200, 3, [&](Count row) { return row + below(random, 3); }));
+  }
+}
+
+TEST_CASE("spgemm: rows at the edge of each accumulator's capacity", "[spgemm]") {
+  const Csr<double> a{1, 3, {0, 3}, {0, 1, 2}, {1, 2, 4}};
+  for (int power = 5; power <= 15; ++power) {
+    for (const Count length : {(1 << power) - 1, 1 << power, (1 << power) + 1}) {
+      INFO("length " << length);
+      Csr<double> b = all_ones(3, length);
+      b.cols = 4096 * length;
+      for (Count& column : b.columns) column *= 4096;
+      check_product(
+          a, b,
+          {1, b.cols, {0, length}, {b.columns.begin(), b.columns.begin() + length}, std::vector(length, 7.0)},
+          power <= 12 ? Size::small : Size::large);
+    }
+  }
+}
+
+TEST_CASE("spgemm: clustered columns, with and without gaps", "[spgemm]") {
+  Random random(5);
+  const auto a = rows_of(random, 150, 30, 25);
+  check(a,
+        rows_of(random, 30, 100000, 40, [&](Count) { return below(random, 5) * 20000 + below(random, 9); }));
+  check(a, rows_of(random, 30, 100000, 40,
+                   [&](Count) { return below(random, 5) * 20000 + below(random, 200); }));
+  check(a, rows_of(random, 30, 1500, 90));
+}
+
+TEST_CASE("spgemm: a row of B too long to pack", "[spgemm]") {
+  Random random(6);
+  const auto b = matrix_from<double>(
+      random, 12, 9000, [](Count row) { return row == 5 ? 3000 : 20; },
+      [&](Count) { return below(random, 9000); });
+  check(rows_of(random, 20, 12, 9), b);
+}
+
+TEST_CASE("spgemm: long rows in two billion columns, bunched and scattered", "[spgemm]") {
+  Random random(7);
+  const Count cols = 2147483647;
+  const auto a = rows_of(random, 2, 6, 12);
+  check(a, rows_of(random, 6, cols, 3000));
+  check(a, rows_of(random, 6, cols, 3000,
+                   [&](Count) { return below(random, 2) * (cols - 1) - below(random, 900000) + 450000; }));
+  check(a, rows_of(random, 6, 3000000, 4000));
+}
+
+TEST_CASE("spgemm: a huge number of terms in one entry", "[spgemm]") {
+  Random random(8);
+  const auto a = matrix_from<double>(
+      random, 5, 9000, [](Count row) { return row % 2 == 0 ? 3 : 9000; },
+      [&](Count) { return below(random, 9000); });
+  check(a, rows_of(random, 9000, 2, 1));
+  check(a, rows_of(random, 9000, 50000, 3, [&](Count) { return below(random, 2) * below(random, 50000); }));
+}
+
+TEST_CASE("spgemm: a huge row is cut by sampling", "[spgemm]") {
+  Random random(9);
+  const auto a = rows_of(random, 1, 24, 400);
+  const auto skewed = [&](Count) { return below(random, below(random, 400000) + 1) * 300; };
+  check(a, rows_of(random, 24, 120000000, 300000, skewed), Size::large);
+}
+
+TEST_CASE("spgemm: over 2^31 products fit a small workspace", "[spgemm]") {
+  const Csr<double> ones = all_ones(1291, 1291);
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto a = upload(exec, ones);
+    release_memory(exec);
+    const auto c = download(exec, spgemm(exec, a, a, {.workspace_bytes = 256 << 20}));
+    CHECK(memory_usage(exec).peak_leased <= 256 << 20);
+    REQUIRE_SAME_BITS(c.columns, ones.columns);
+    REQUIRE_SAME_BITS(c.values, std::vector(1666681, 1291.0));
+  });
+}
+
+TEST_CASE("spgemm: a result too large for its offsets is counted, and refused", "[spgemm]") {
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto tall = upload(exec, all_ones(46341, 1));
+    const auto wide = upload(exec, all_ones(1, 46341));
+    CHECK(spgemm_nnz(exec, tall, wide) == 2147488281);
+    CHECK_THROWS_WITH(spgemm(exec, tall, wide), "spgemm: 2147488281 entries do not fit 32-bit offsets");
+  });
+}
+
+TEST_CASE("spgemm: millions of rows", "[spgemm]") {
+  const Count size = (1 << 22) + 1;
+  const Csr<double> line = tridiagonal(size);
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto a = upload(exec, line);
+    const auto c = download(exec, spgemm(exec, a, a));
+    REQUIRE(c.nnz() == 20971519);
+    const std::array<double, 5> inner_row{1, -4, 6, -4, 1};
+    Count wrong = 0;
+    for (Count entry = c.offsets[2]; entry < c.offsets[size - 2]; ++entry) {
+      const Count step = entry - c.offsets[2];
+      wrong += c.values[entry] != inner_row[step % 5] || c.columns[entry] != step / 5 + step % 5 ? 1 : 0;
+    }
+    CHECK(wrong == 0);
+  });
+}
+
+TEST_CASE("spgemm: small cases with known answers", "[spgemm]") {
+  const Csr<double> a{2, 3, {0, 2, 3}, {2, 0, 1}, {2, 1, 3}};
+  const Csr<double> b{3, 2, {0, 2, 3, 5}, {1, 0, 1, 1, 0}, {5, 4, 6, 8, 7}};
+  const Csr<double> ab{2, 2, {0, 2, 3}, {0, 1, 1}, {18, 21, 18}};
+  check_product(a, b, ab);
+  check_product(a, b, ab, Size::small, IndexBase::one, IndexBase::one);
+  check_product<>(Csr<double>{0, 3}, b, {0, 2});
+  check_product<>(Csr<double>{3, 0, {0, 0, 0, 0}}, {0, 2}, {3, 2, {0, 0, 0, 0}});
+  check_product<>(a, {3, 0, {0, 0, 0, 0}}, {2, 0, {0, 0, 0}});
+  check_product<>(all_ones(1, 2), {2, 1, {0, 1, 2}, {0, 0}, {1, -1}}, {1, 1, {0, 1}, {0}, {0}});
+  check_product<>(all_ones(1, 1), {1, 1, {0, 1}, {0}, {-0.0}}, {1, 1, {0, 1}, {0}, {0}});
+}
+
+}  // namespace riffle::test
