@@ -54,9 +54,11 @@ class Backend : public Contender {
     // clang-format off
     switch (problem.kernel) {
       case Kernel::validate: return &validate_trial<Exec>;
-      //~merge case Kernel::segmented_merge: return &merge_trial<Exec>;
-      //~assemble case Kernel::assemble: return &assemble_trial<Exec>;
+      case Kernel::segmented_merge: return &merge_trial<Exec>;
+      case Kernel::assemble: return &assemble_trial<Exec>;
       //~color case Kernel::color: case Kernel::color_distance2: return &color_trial<Exec>;
+      case Kernel::masked_spgemm: return &masked_trial<Exec>;
+      case Kernel::galerkin: return &galerkin_trial<Exec>;
       default: return factory_on<double>(problem);
     }
     // clang-format on
@@ -67,16 +69,16 @@ class Backend : public Contender {
   static Factory factory_on([[maybe_unused]] const Problem& problem) {
     if constexpr (detail::has_kernels_for<Value, int, int>) {
       if (problem.kernel == Kernel::spgemm) return product_factory<Value, int>();
-      //~transpose if (problem.kernel == Kernel::transpose) return &transpose_trial<Exec, Value>;
-      //~add if (problem.kernel == Kernel::add) return &add_trial<Exec, Value>;
-      if (problem.kernel == Kernel::spmv && !problem.planned && !problem.transposed) return &spmv_trial<Exec, Value>;
+      if (problem.kernel == Kernel::transpose) return &transpose_trial<Exec, Value>;
+      if (problem.kernel == Kernel::add) return &add_trial<Exec, Value>;
+      if (problem.kernel == Kernel::spmv && !problem.planned) return &spmv_trial<Exec, Value>;
     }
     return nullptr;
   }
 
   template <class Value, class Index>
   static Factory product_factory() {
-    //~spgemm if constexpr (detail::has_kernels_for<Value, Index, Index>) return &spgemm_trial<Exec, Value, Index>;
+    if constexpr (detail::has_kernels_for<Value, Index, Index>) return &spgemm_trial<Exec, Value, Index>;
     return nullptr;
   }
 
