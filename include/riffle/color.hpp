@@ -59,10 +59,10 @@ auto color(const Exec& exec, const CsrPattern<Offset, Index, Space>& a, const Co
   result.count = color_into(exec, a, result.colors, options);
   result.class_offsets = detail::pooled_view<Index>(exec, result.count + 1);
   result.vertices = detail::pooled_view<Index>(exec, size);
-  detail::group_by_color(detail::device_of(exec), detail::kernel_pointer(result.colors.data()), size,
-                         result.count, static_cast<int>(a.base()),
-                         detail::kernel_pointer(result.class_offsets.data()),
-                         detail::kernel_pointer(result.vertices.data()));
+  detail::group_by_color<detail::KernelType<Offset>>(
+      detail::device_of(exec), detail::kernel_pointer(result.colors.data()), size, result.count,
+      static_cast<int>(a.base()), detail::kernel_pointer(result.class_offsets.data()),
+      detail::kernel_pointer(result.vertices.data()));
   return result;
 }
 

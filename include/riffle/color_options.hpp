@@ -31,6 +31,8 @@ enum class Balance : std::uint8_t {
   classes,  ///< Move vertices from large classes to small ones. Never adds a color.
 };
 
+inline constexpr int most_color_effort = 1000;
+
 struct ColorOptions {
   ColorMethod method = ColorMethod::fast;
   ColorKind kind = ColorKind::distance1;
@@ -38,6 +40,15 @@ struct ColorOptions {
   /// For `best`: 0 is the quickest, and each step up buys more recoloring passes.
   int effort = 2;
   Balance balance = Balance::none;
+  std::uint64_t seed = 0;
+};
+
+enum class Distance : std::uint8_t { one, two };
+
+struct IndependentSetOptions {
+  /// No two members of the set are this near, and every other vertex is this near to a member.
+  Distance distance = Distance::two;
+  Symmetry symmetry = Symmetry::check;
   std::uint64_t seed = 0;
 };
 

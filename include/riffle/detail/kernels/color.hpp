@@ -16,7 +16,7 @@ Count color(const Device& device, const PatternRef<Offset, Index>& a, const Colo
             Index* colors);
 
 /// Lists the vertices class by class, each in ascending order. All three arrays count from `base`.
-template <class Device, class Index>
+template <class Offset, class Device, class Index>
 void group_by_color(const Device& device, const Index* colors, Count size, Count count, int base,
                     Index* class_offsets, Index* vertices);
 

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <riffle/backends/cuda/tuning.hpp>
+
+namespace riffle::detail {
+
+struct CudaTuning::Color {
+  /// Lanes to a tile. More read a hub's row sooner; fewer free their slot sooner when one warp waits.
+  static constexpr int lanes = 128;
+  static constexpr int resident_teams = 12;
+  /// Neighbours that a lane has in flight, in a batch and in a hub.
+  static constexpr int batch_items = 4;
+  static constexpr int hub_items = 8;
+  /// Rows up to this length are read by their own lanes, which saves finding each entry's row.
+  static constexpr int own_row_length = 32;
+  /// Uncolored neighbours that a warp can set aside while it reads on. Trades scratch for overlap.
+  static constexpr int pending = 320;
+  /// A vertex that visits this many neighbours gets a whole tile.
+  static constexpr int hub_reach = 256;
+  static constexpr int hub_reach_through_nets = 1024;
+  /// The time of one vertex, and of one entry, in the serial pass over color sets, counted in visits
+  /// by one worker of the parallel pass.
+  static constexpr int serial_vertex_cost = 4000;
+  static constexpr int serial_entry_cost = 100;
+  /// Words of colors that the serial pass tries at once.
+  static constexpr int serial_words = 32;
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <riffle/backends/host/tuning.hpp>
+
+namespace riffle::detail {
+
+struct HostTuning::Color {
+  static constexpr int lanes = 1;
+  static constexpr int resident_teams = 0;
+  /// A long tile has room to prefetch. But a vertex with a neighbour in a running tile is read twice,
+  /// so the running tiles must be a small part of the graph.
+  static constexpr int longest_tile = 1024;
+  static constexpr int tiles_per_worker = 64;
+  /// How many vertices ahead neighbours are prefetched, for two vertices in every so many.
+  static constexpr int prefetch_distance = 24;
+  static constexpr int prefetch_every = 16;
+  /// Looks at an uncolored neighbour before the thread gives up its core.
+  static constexpr int spins = 4000;
+  /// A vertex that visits this many neighbours gets a whole tile.
+  static constexpr int hub_reach = 512;
+  static constexpr int hub_reach_through_nets = 8192;
+  /// The time of one vertex, and of one entry, in the serial pass over color sets, counted in visits
+  /// by one worker of the parallel pass.
+  static constexpr int serial_vertex_cost = 100;
+  static constexpr int serial_entry_cost = 100;
+  /// Words of colors that the serial pass tries at once.
+  static constexpr int serial_words = 4;
+};
+
+}  // namespace riffle::detail

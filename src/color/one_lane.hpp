@@ -1,0 +1,188 @@
+// First fit for a tile of vertices by one thread. A vertex that meets an earlier neighbour with no color
+// is put off to the end of the tile, and only then waits.
+#pragma once
+
+#include <cstring>
+
+#include "color/pass.hpp"
+
+namespace riffle::detail {
+
+template <class Team, class Graph, class Tuning>
+class OneLaneFirstFit {
+  using Offset = typename Graph::Offset;
+  using Index = typename Graph::Index;
+  using Word = std::make_unsigned_t<Index>;
+  static constexpr int window = 1 << 14;
+  static constexpr int most_pending = 256;
+  static constexpr Index blocked = -1;
+
+ public:
+  struct Scratch {
+    Index vertices[Tuning::longest_tile];
+    int put_off[Tuning::longest_tile];
+    Index pending[most_pending];
+    std::uint8_t taken[window + 1];
+  };
+
+  static RIFFLE_INLINE void color(const Team& team, const FirstFitPass<Graph>& pass, Scratch& scratch,
+                                  Index first, int size) {
+    list_vertices(pass, scratch, first, size);
+    for (int slot = -2 * Tuning::prefetch_distance; slot < 0; ++slot)
+      prefetch_ahead(pass, scratch, slot, size);
+    Index highest = 0;
+    const auto publish = [&](Index vertex, Index color) {
+      Team::atomic_store(pass.states + vertex, color);
+      highest = larger(highest, color);
+    };
+    int put_off = 0;
+    for (int slot = 0; slot < size; ++slot) {
+      prefetch_ahead(pass, scratch, slot, size);
+      const Index vertex = scratch.vertices[slot];
+      if (!pass.needs_color(vertex)) continue;
+      const Index color = size == 1 ? blocked : try_color(pass, scratch, vertex, first + slot);
+      if (color == blocked) {
+        scratch.put_off[put_off++] = slot;
+      } else {
+        publish(vertex, color);
+      }
+    }
+    for (int turn = 0; turn < put_off; ++turn) {
+      const int slot = scratch.put_off[turn];
+      const Index vertex = scratch.vertices[slot];
+      const Index color = fits_word(pass, vertex) ? try_in_word(pass, vertex, first + slot) : blocked;
+      publish(vertex, color != blocked ? color : wait_for_color(pass, scratch, vertex, first + slot));
+    }
+    pass.count_color(team, highest);
+  }
+
+ private:
+  static RIFFLE_INLINE void list_vertices(const FirstFitPass<Graph>& pass, Scratch& scratch, Index first,
+                                          int size) {
+    for (int slot = 0; slot < size;) {
+      const Index vertex = pass.order(first + slot);
+      const int run =
+          smaller(size - slot, pass.order.run() - static_cast<int>(vertex & (pass.order.run() - 1)));
+      for (int step = 0; step < run; ++step) scratch.vertices[slot + step] = vertex + step;
+      for (int step = 0; step <= run; step += 8) Team::prefetch(pass.graph.rows.offsets + vertex + step);
+      slot += run;
+    }
+  }
+
+  /// Asks for a row far ahead, and for the neighbours of one that is nearer. In a mesh, consecutive
+  /// vertices have their neighbours in the same cache lines, so a few of them are enough.
+  static RIFFLE_INLINE void prefetch_ahead(const FirstFitPass<Graph>& pass, const Scratch& scratch, int slot,
+                                           int size) {
+    const auto& rows = pass.graph.rows;
+    if (const int far = slot + 2 * Tuning::prefetch_distance; far < size) {
+      Team::prefetch(rows.columns + rows.row_begin(scratch.vertices[far]));
+    }
+    const int near = slot + Tuning::prefetch_distance;
+    if (!Graph::has_nets && (near + 1) % Tuning::prefetch_every < 2 && near >= 0 && near < size && size > 1) {
+      for_each_neighbour(pass, scratch.vertices[near],
+                         [&](Count neighbour) RIFFLE_INLINED { Team::prefetch(pass.states + neighbour); });
+    }
+  }
+
+  template <class Visit>
+  static RIFFLE_INLINE void for_each_column(const PatternRef<Offset, Index>& pattern, Count row,
+                                            const Visit& visit) {
+    const Count base = pattern.base;
+    const Index* end = pattern.columns + pattern.row_end(row);
+    for (const Index* at = pattern.columns + pattern.row_begin(row); at != end; ++at) visit(*at - base);
+  }
+
+  template <class Visit>
+  static RIFFLE_INLINE void for_each_neighbour(const FirstFitPass<Graph>& pass, Index vertex,
+                                               const Visit& visit) {
+    const Count size = pass.graph.size();
+    for_each_column(pass.graph.rows, vertex, [&](Count column) RIFFLE_INLINED {
+      if constexpr (Graph::has_nets) {
+        for_each_column(pass.graph.members, column, visit);
+      } else if (column < size) [[likely]] {
+        visit(column);
+      }
+    });
+  }
+
+  static RIFFLE_INLINE bool fits_word(const FirstFitPass<Graph>& pass, Index vertex) {
+    return pass.graph.reach(vertex) < 63;
+  }
+
+  static RIFFLE_INLINE Index try_in_word(const FirstFitPass<Graph>& pass, Index vertex, Index position) {
+    const Index* states = pass.states;
+    std::uint64_t taken = 0;
+    Count earliest = 0;
+    for_each_neighbour(pass, vertex, [&](Count neighbour) RIFFLE_INLINED {
+      const Count state = Team::atomic_load(states + neighbour);
+      earliest = smaller(earliest, state);
+      taken |= std::uint64_t{1} << smaller<std::uint64_t>(state, 63);
+    });
+    return earliest < uncolored_state(position) ? blocked : lowest_bit(~taken);
+  }
+
+  /// Clears enough of the window for any color that the vertex may need, and returns how much.
+  static RIFFLE_INLINE Word clear_window(const FirstFitPass<Graph>& pass, Scratch& scratch, Index vertex) {
+    const auto size = static_cast<Word>(smaller<Count>(pass.graph.reach(vertex) + 1, window));
+    std::memset(scratch.taken, 0, size);
+    return size;
+  }
+
+  static RIFFLE_INLINE Index lowest_free(const Scratch& scratch, Word size) {
+    const auto* free = static_cast<const std::uint8_t*>(std::memchr(scratch.taken, 0, size));
+    return free == nullptr ? blocked : static_cast<Index>(free - scratch.taken);
+  }
+
+  static RIFFLE_INLINE Index try_color(const FirstFitPass<Graph>& pass, Scratch& scratch, Index vertex,
+                                       Index position) {
+    if (fits_word(pass, vertex)) return try_in_word(pass, vertex, position);
+    const Index* states = pass.states;
+    const Word size = clear_window(pass, scratch, vertex);
+    Count earliest = 0;
+    for_each_neighbour(pass, vertex, [&](Count neighbour) RIFFLE_INLINED {
+      const Count state = Team::atomic_load(states + neighbour);
+      earliest = smaller(earliest, state);
+      scratch.taken[smaller<std::uint64_t>(state, size)] = 1;
+    });
+    return earliest < uncolored_state(position) ? blocked : lowest_free(scratch, size);
+  }
+
+  static Index wait_for(const Index* state) {
+    for (int spins = 0;; spins = smaller(spins + 1, Tuning::spins)) {
+      if (const Index color = Team::atomic_load(state); color >= 0) return color;
+      if (spins == Tuning::spins) Team::pause();
+    }
+  }
+
+  /// Reads all neighbours before it waits for any, so that little is left when the last color arrives.
+  static RIFFLE_INLINE Index wait_for_color(const FirstFitPass<Graph>& pass, Scratch& scratch, Index vertex,
+                                            Index position) {
+    const Index* states = pass.states;
+    for (Index base = 0;; base += window) {
+      const Word size = clear_window(pass, scratch, vertex);
+      const auto mark = [&](Index state) { scratch.taken[smaller(place_in_window(state, base), size)] = 1; };
+      int pending = 0;
+      const auto note = [&](Count neighbour) RIFFLE_INLINED {
+        const Index state = Team::atomic_load(states + neighbour);
+        if (state >= uncolored_state(position)) [[likely]] {
+          mark(state);
+        } else if (pending < most_pending) {
+          scratch.pending[pending++] = static_cast<Index>(neighbour);
+        } else {
+          mark(wait_for(states + neighbour));
+        }
+      };
+      if (pass.has_few_earlier(vertex, position)) {
+        for (Index earlier = 0; earlier < position; ++earlier) {
+          if (has_entry(pass.graph.rows, vertex, pass.order(earlier))) note(pass.order(earlier));
+        }
+      } else {
+        for_each_neighbour(pass, vertex, note);
+      }
+      for (int slot = 0; slot < pending; ++slot) mark(wait_for(states + scratch.pending[slot]));
+      if (const Index color = lowest_free(scratch, size); color != blocked) return base + color;
+    }
+  }
+};
+
+}  // namespace riffle::detail

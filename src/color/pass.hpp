@@ -1,0 +1,55 @@
+// One first-fit pass: in a fixed order, each vertex takes the lowest color that no earlier neighbour
+// has. That has one answer whatever the schedule, so each backend schedules it in its own way.
+//
+// A vertex has one word of state: its color, or until then its position in the order, made negative.
+// One load thus tells whether a neighbour has a color, must be waited for, or comes later.
+#pragma once
+
+#include "color/graphs.hpp"
+#include "color/orders.hpp"
+
+namespace riffle::detail {
+
+/// The state of a vertex that has no color and no position, which no vertex waits for.
+inline constexpr int no_color = -1;
+
+template <class Index>
+RIFFLE_INLINE Index uncolored_state(Index position) {
+  return position - largest<Index> - 1;
+}
+
+template <class Graph>
+struct FirstFitPass {
+  using Index = typename Graph::Index;
+
+  Graph graph;
+  VertexOrder<Index> order;
+  Index* states;
+  Index* color_count;
+  bool continues;  ///< Some vertices were colored beforehand, and keep their colors.
+
+  [[nodiscard]] RIFFLE_INLINE bool needs_color(Index vertex) const {
+    return !continues || states[vertex] < 0;
+  }
+
+  /// Whether it is quicker to search a vertex's row for each earlier vertex than to read it.
+  [[nodiscard]] RIFFLE_INLINE bool has_few_earlier(Index vertex, Index position) const {
+    constexpr int search_cost = 64;
+    return !Graph::has_nets && !continues && graph.rows.facts.canonical &&
+           position < graph.reach(vertex) / search_cost;
+  }
+
+  template <class Team>
+  RIFFLE_INLINE void count_color(const Team& team, Index color) const {
+    if (color >= team.atomic_load(color_count)) team.atomic_max(color_count, color + 1);
+  }
+};
+
+/// Where a color falls in a window that starts at `base`. Other colors and uncolored states fall far out.
+template <class Index>
+RIFFLE_INLINE auto place_in_window(Index state, Index base) {
+  using Word = std::make_unsigned_t<Index>;
+  return state < 0 ? ~Word{0} : static_cast<Word>(state) - static_cast<Word>(base);
+}
+
+}  // namespace riffle::detail
