@@ -64,20 +64,42 @@ struct MergeWindows {
     Count segment = starts[window].segment;
     Count begin = starts[window].begin;
     const WindowStart next = starts[window + 1];
+    const Count end_segment = next.segment - (next.begin - next.previous_begin > Tile::capacity ? 1 : 0);
     RIFFLE_NO_UNROLL
-    while (begin < next.begin) {
-      const bool all_fit = next.begin - begin <= Tile::capacity;
-      const Count end = all_fit ? next.begin : next.previous_begin;
-      const Count end_segment = all_fit ? next.segment : next.segment - 1;
-      if (end == begin) return;  // Only a long segment is left.
-      Tile::merge(
-          team, scratch, job, static_cast<int>(end - begin), [&](int slot) { return begin + slot; },
-          static_cast<int>(end_segment - segment),
-          [&](int i) { return static_cast<int>(job.segments.begin(segment + i) - begin); }, begin);
-      if (all_fit) return;
-      segment = end_segment;
-      begin = end;
-      team.sync();
+    while (segment < end_segment) {
+      const Batch batch = next_batch(segment, begin, end_segment, next);
+      if (batch.end > begin) {
+        Tile::merge(
+            team, scratch, job, static_cast<int>(batch.end - begin), [&](int slot) { return begin + slot; },
+            static_cast<int>(batch.end_segment - segment),
+            [&](int i) { return static_cast<int>(job.segments.begin(segment + i) - begin); }, begin);
+      }
+      segment = batch.end_segment;
+      begin = batch.end;
+      if (segment < end_segment) team.sync();
+    }
+  }
+
+  struct Batch {
+    Count end_segment;
+    Count end;
+  };
+
+  // Many lanes take all that fits. One lane takes a little at a time, so that the CPU fetches the next
+  // entries while it sorts these.
+  [[nodiscard]] RIFFLE_INLINE Batch next_batch(Count segment, Count begin, Count end_segment,
+                                               const WindowStart& next) const {
+    if constexpr (Team::lanes == 1) {
+      Batch batch{segment + 1, job.segments.begin(segment + 1)};
+      for (; batch.end_segment < end_segment; ++batch.end_segment) {
+        const Count end = job.segments.begin(batch.end_segment + 1);
+        if (end - begin > Tile::Tuning::batch_entries) break;
+        batch.end = end;
+      }
+      return batch;
+    } else {
+      return next.begin - begin <= Tile::capacity ? Batch{next.segment, next.begin}
+                                                  : Batch{next.segment - 1, next.previous_begin};
     }
   }
 };

@@ -50,12 +50,12 @@ struct MergeTile {
   static RIFFLE_INLINE void merge(const Team& team, Scratch& scratch, const MergeJob<Order>& job, int size,
                                   const PositionOf& position_of, int segments,
                                   const SegmentBegin& segment_begin, Count out) {
-    if (Team::lanes > 1 && job.payload.from != nullptr) prefetch_values(team, job.payload, size, position_of);
+    if (job.payload.from != nullptr) prefetch_values(team, job.payload, size, position_of, out);
     const auto rank_of = [&](int slot) { return job.order.rank(job.keys[position_of(slot)]); };
     scratch.merge(team, job.order, size, rank_of, segments, segment_begin);
 
     const auto source_of = [&](int place) { return position_of(scratch.slot_at(place)); };
-    with_word_type(job.payload, [&]<class Word>(Word) {
+    with_word_type(job.payload, [&]<class Word>(Word) RIFFLE_INLINED {
       const Payload payload = job.payload;
       Word* to = static_cast<Word*>(payload.to) + out * payload.words;
       if (payload.words == 1 && payload.from != nullptr) {
@@ -75,17 +75,20 @@ struct MergeTile {
   // The values are on their way while the keys are merged.
   template <class PositionOf>
   static RIFFLE_INLINE void prefetch_values(const Team& team, const Payload& payload, int size,
-                                            const PositionOf& position_of) {
+                                            const PositionOf& position_of, Count out) {
     constexpr int entries_per_request = 8;
     for (int slot = team.lane() * entries_per_request; slot < size;
          slot += Team::lanes * entries_per_request) {
       team.prefetch(static_cast<const char*>(payload.from) + position_of(slot) * payload.bytes());
+      // A CPU reads a line before it writes it.
+      if (Team::lanes == 1)
+        team.prefetch(static_cast<const char*>(payload.to) + (out + slot) * payload.bytes());
     }
   }
 
   // Many lanes issue all their loads before their first store.
   template <class T, class Read>
-  static RIFFLE_INLINE void move(const Team& team, int size, T* to, const Read& read) {
+  static RIFFLE_INLINE void move(const Team& team, int size, T* __restrict to, const Read& read) {
     if constexpr (Team::lanes == 1) {
       for (int place = 0; place < size; ++place) to[place] = read(place);
     } else {

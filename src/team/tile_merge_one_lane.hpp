@@ -1,10 +1,13 @@
-// The tile merge for a team of one lane. See tile_merge.hpp.
+// The tile merge for a team of one lane. See tile_merge.hpp. Integer ranks go through a sorting network,
+// and others through a merge without branches.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 
 #include "team/arithmetic.hpp"
+#include "team/sorting_network.hpp"
 
 namespace riffle::detail {
 
@@ -15,7 +18,7 @@ class OneLaneTileMerge {
   static constexpr bool packed = Order::ranks_are_integers && sizeof(Rank) == 4;
   struct RankAndSlot {
     Rank rank;
-    int slot;
+    std::uint32_t slot;
   };
   using Entry = std::conditional_t<packed, std::uint64_t, RankAndSlot>;
 
@@ -25,35 +28,106 @@ class OneLaneTileMerge {
   template <class RankOf, class SegmentBegin>
   RIFFLE_INLINE void merge(const Team& /*team*/, const Order& order, int size, const RankOf& rank_of,
                            int segments, const SegmentBegin& segment_begin) {
-    for (int slot = 0; slot < size; ++slot) entries_[slot] = entry_of(rank_of(slot), slot);
+    Rank* __restrict ranks = ranks_;
+    for (int slot = 0; slot < size; ++slot) ranks[slot] = rank_of(slot);
+    [[maybe_unused]] const Spread spread = spread_of(0, size);
     for (int segment = 0, begin = 0; segment < segments; ++segment) {
       const int end = segment + 1 < segments ? segment_begin(segment + 1) : size;
-      if (end - begin > 1) merge_segment(order, entries_ + begin, end - begin);
+      if constexpr (Order::ranks_are_integers) {
+        sort_integers(order, spread, begin, end);
+      } else {
+        std::iota(slots_ + begin, slots_ + end, begin);
+        merge_runs(order, slots_ + begin, end - begin);
+      }
       begin = end;
     }
   }
 
-  [[nodiscard]] RIFFLE_INLINE int slot_at(int place) const {
-    if constexpr (packed) {
-      return static_cast<int>(entries_[place] & 0xffffffffU);
+  [[nodiscard]] RIFFLE_INLINE int slot_at(int place) const { return static_cast<int>(slots_[place]); }
+  [[nodiscard]] RIFFLE_INLINE Rank rank_at(int place) const { return ranks_[slots_[place]]; }
+
+ private:
+  struct Spread {
+    Rank least;
+    int bits;
+  };
+
+  [[nodiscard]] RIFFLE_INLINE Spread spread_of(int begin, int end) const {
+    if constexpr (Order::ranks_are_integers) {
+      Rank least = ~Rank{0};
+      Rank greatest = 0;
+      for (int slot = begin; slot < end; ++slot) {
+        least = smaller(least, ranks_[slot]);
+        greatest = larger(greatest, ranks_[slot]);
+      }
+      return {least, highest_bit(greatest - least) + 1};
     } else {
-      return entries_[place].slot;
-    }
-  }
-  [[nodiscard]] RIFFLE_INLINE Rank rank_at(int place) const {
-    if constexpr (packed) {
-      return static_cast<Rank>(entries_[place] >> 32);
-    } else {
-      return entries_[place].rank;
+      return {};
     }
   }
 
- private:
-  static RIFFLE_INLINE Entry entry_of(Rank rank, int slot) {
+  // The network's cost for each entry grows with the segment, and a merge's with the number of runs.
+  [[nodiscard]] RIFFLE_INLINE bool has_few_long_runs(int begin, int end) const {
+    constexpr int long_segment = 1024;
+    if (end - begin < long_segment) return false;
+    int descents = 0;
+    for (int slot = begin + 1; slot < end; ++slot) descents += ranks_[slot] < ranks_[slot - 1] ? 1 : 0;
+    return descents < 2;
+  }
+
+  // Sorts words that hold as many of a rank's leading bits as fit above its slot.
+  RIFFLE_INLINE void sort_integers(const Order& order, Spread spread, int begin, int end) {
+    const int size = end - begin;
+    std::uint32_t* slots = slots_ + begin;
+    if (has_few_long_runs(begin, end)) {
+      std::iota(slots, slots + size, begin);
+      return merge_runs(order, slots, size);
+    }
+    const int slot_bits = highest_bit(static_cast<unsigned>(size) | 1U) + 1;
+    if (spread.bits + slot_bits > 32) spread = spread_of(begin, end);
+    const int lost_bits = larger(0, spread.bits + slot_bits - 32);
+    const auto* words = reinterpret_cast<const std::uint32_t*>(ranks_ + begin);
+    if (lost_bits > 0 || sizeof(Rank) > 4) {
+      for (int i = 0; i < size; ++i)
+        slots[i] = static_cast<std::uint32_t>((ranks_[begin + i] - spread.least) >> lost_bits);
+      words = slots;
+      spread.least = 0;
+    }
+    SortingNetwork::sort(words, size, static_cast<std::uint32_t>(spread.least), slot_bits, slots);
+    if (lost_bits > 0) return break_ties(order, begin, size, slot_bits);
+    SortingNetwork::keep_slots(slots, size, slot_bits, begin);
+  }
+
+  // Puts right each group of words whose leading bits are equal but whose ranks are out of order.
+  void break_ties(const Order& order, int begin, int size, int slot_bits) {
+    std::uint32_t* words = slots_ + begin;
+    const std::uint32_t mask = (1U << slot_bits) - 1;
+    const auto rank = [&](int i) { return ranks_[begin + (words[i] & mask)]; };
+    for (int i = 1; i < size; ++i) {
+      if (rank(i - 1) <= rank(i)) continue;
+      const std::uint32_t leading = words[i] & ~mask;
+      int first = i;
+      while (first > 0 && (words[first - 1] & ~mask) == leading) --first;
+      while (i < size && (words[i] & ~mask) == leading) ++i;
+      for (int j = first; j < i; ++j) words[j] = begin + (words[j] & mask);
+      merge_runs(order, words + first, i - first);
+      for (int j = first; j < i; ++j) words[j] = leading | (words[j] - begin);
+    }
+    for (int i = 0; i < size; ++i) words[i] = begin + (words[i] & mask);
+  }
+
+  static RIFFLE_INLINE Entry entry_of(Rank rank, std::uint32_t slot) {
     if constexpr (packed) {
-      return static_cast<Entry>(rank) << 32 | static_cast<unsigned>(slot);
+      return static_cast<Entry>(rank) << 32 | slot;
     } else {
       return {rank, slot};
+    }
+  }
+  static RIFFLE_INLINE std::uint32_t slot_in(const Entry& entry) {
+    if constexpr (packed) {
+      return static_cast<std::uint32_t>(entry);
+    } else {
+      return entry.slot;
     }
   }
   static RIFFLE_INLINE bool less(const Order& order, const Entry& a, const Entry& b) {
@@ -86,7 +160,10 @@ class OneLaneTileMerge {
     while (right < right_end) *out++ = *right++;
   }
 
-  void merge_segment(const Order& order, Entry* entries, int size) {
+  // Puts slots in the stable order of their ranks, by merging the sorted runs among them.
+  void merge_runs(const Order& order, std::uint32_t* slots, int size) {
+    Entry* entries = entries_;
+    for (int i = 0; i < size; ++i) entries[i] = entry_of(ranks_[slots[i]], slots[i]);
     int runs = 1;
     run_starts_[0] = 0;
     for (int slot = 1; slot < size; ++slot) {
@@ -103,9 +180,11 @@ class OneLaneTileMerge {
         run_starts_[run / 2] = begin;
       }
     }
-    if (from != entries) std::copy_n(from, size, entries);
+    for (int i = 0; i < size; ++i) slots[i] = slot_in(from[i]);
   }
 
+  Rank ranks_[capacity + SortingNetwork::padding];
+  std::uint32_t slots_[capacity + SortingNetwork::padding];
   Entry entries_[capacity];
   Entry spare_[capacity];
   int run_starts_[capacity + 2];

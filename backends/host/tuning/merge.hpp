@@ -11,6 +11,9 @@ struct HostTuning::Merge {
   static constexpr int resident_teams = 0;
   /// Scratch for one copy of a tile's keys. Keys too wide for it get fewer items.
   static constexpr int key_bytes = 64 << 10;
+  /// Short segments are read, sorted and written in batches of about this many entries. Larger ones have
+  /// less overhead, but leave the memory idle for longer.
+  static constexpr int batch_entries = 256;
   /// Runs merged in one pass over a long segment. More save passes, but shorten each run's slice.
   static constexpr int ways = 64;
   static constexpr int search_lanes = 1;

@@ -1,0 +1,4 @@
+add_executable(riffle_micro EXCLUDE_FROM_ALL micro.cpp)
+set_target_properties(riffle_micro PROPERTIES OUTPUT_NAME riffle-micro RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(riffle_micro PRIVATE riffle)
+riffle_enable_warnings(riffle_micro)
