@@ -1,6 +1,7 @@
 // Temporaries from the pool, and small transfers between them and the host.
 #pragma once
 
+#include <riffle/backends/kernel.hpp>
 #include <riffle/detail/buffer.hpp>
 #include <riffle/detail/csr_ref.hpp>
 
@@ -16,6 +17,14 @@ Buffer<T> zeroed(const Device& device, Count size) {
   Buffer<T> buffer(device, size);
   zero(device, buffer.data(), size);
   return buffer;
+}
+
+/// False for one call that a graph is capturing: the graph would go on using the workspace after the call
+/// had given it back.
+template <class Device>
+bool may_take_workspace([[maybe_unused]] const Device& device, [[maybe_unused]] Tenure tenure) {
+  if constexpr (TeamOf<Device, 32>::lanes > 1) return tenure == Tenure::plan || !device.is_capturing();
+  return true;
 }
 
 /// Waits for all earlier work. On a GPU this costs as much as several launches, so gather what the

@@ -60,9 +60,10 @@ inline constexpr bool is_compiled = false;
   inline constexpr bool is_compiled<__VA_ARGS__> = true;
 RIFFLE_FOR_EACH_MATRIX_TYPE(RIFFLE_MARK_COMPILED)
 RIFFLE_FOR_EACH_PATTERN_TYPE(RIFFLE_MARK_COMPILED)
+RIFFLE_FOR_EACH_VALUE_TYPE(RIFFLE_MARK_COMPILED)
 #undef RIFFLE_MARK_COMPILED
 
-/// Whether the library holds kernels for (value, offset, index) or for (offset, index).
+/// Whether the library holds kernels for (value, offset, index), for (offset, index) or for a value.
 template <class... Types>
 inline constexpr bool has_kernels_for = is_compiled<KernelType<Types>...>;
 
