@@ -1,4 +1,4 @@
-// The plain SpMV of a matrix as it is stored: one launch, and a second only if some row is very long.
+// The SpMV of a CSR matrix as it is stored: one launch, and a second only if some row is very long.
 #pragma once
 
 #include "primitives/workspace.hpp"
@@ -8,30 +8,53 @@
 
 namespace riffle::detail {
 
-template <class Device, class Product>
-void multiply_rows(const Device& device, const Product& product) {
+/// The division of a matrix into tiles, with workspace for vectors of any type up to Widest.
+template <class Device, class Widest>
+class RowDivision {
   using Tuning = typename Device::Tuning::Spmv;
-  using Scalar = typename Product::Scalar;
-  using Kernel = std::conditional_t<TeamOf<Device, 32>::lanes == 1, StreamedRows<Device, Product>,
-                                    StagedRows<Device, Product>>;
-  const RowCuts cuts = Kernel::cuts_for(device, product);
-  const Count tiles = cuts.tiles(product.a);
-  bool one_launch = product.a.facts.longest_row <= Tuning::own_row;
-  // A graph would go on using pooled workspace after this call had given it back.
-  if constexpr (Kernel::Team::lanes > 1) one_launch = one_launch || device.is_capturing();
-  if (one_launch) {
-    return launch(device, "riffle::spmv", tiles, Kernel{product, cuts, {largest<Count>, nullptr, nullptr}});
+  static constexpr bool one_lane = TeamOf<Device, 32>::lanes == 1;
+
+ public:
+  template <class Offset, class Index>
+  RowDivision(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
+    if constexpr (one_lane) {
+      cuts_ = {(a.rows + a.nnz) / Tuning::tiles_for(device.workers(), a.rows + a.nnz) + 1, Tuning::own_row};
+    } else {
+      // A tile grows by as much as its first cut moves back, and must still fit the team's window.
+      const Count whole_row = smaller<Count>(a.facts.longest_row, Tuning::whole_row);
+      cuts_ = {Tuning::lanes * Tuning::items - whole_row, whole_row};
+    }
+    if (a.facts.longest_row <= Tuning::own_row || !may_take_workspace(device, tenure)) return;
+    shared_above_ = Tuning::own_row;
+    run_totals_ = Buffer<Widest>(device, first_shared_total(a.nnz, shared_above_) + 1);
+    row_ending_in_ = Buffer<Count>(device, cuts_.tiles(a));
   }
 
-  SharedRows<Scalar> shared{Tuning::own_row, nullptr, nullptr};
-  const Buffer<Scalar> run_totals(device, shared.first_total(product.a.nnz) + 1);
-  const Buffer<Count> row_ending_in(device, tiles);
-  shared.run_totals = run_totals.data();
-  shared.row_ending_in = row_ending_in.data();
-  launch(device, "riffle::spmv", tiles, Kernel{product, cuts, shared});
-  const Count teams = smaller(tiles, Tuning::finish_teams(device.workers(), product.a.nnz));
-  launch(device, "riffle::spmv::long_rows", teams,
-         FinishSharedRows<Device, Product>{product, shared, tiles, teams});
+  template <class Product>
+  void multiply(const Device& device, const Product& product) const {
+    using Scalar = typename Product::Scalar;
+    using Kernel = std::conditional_t<one_lane, StreamedRows<Device, Product>, StagedRows<Device, Product>>;
+    const SharedRows<Scalar> shared{shared_above_, reinterpret_cast<Scalar*>(run_totals_.data()),
+                                    row_ending_in_.data()};
+    launch(device, "riffle::spmv", cuts_.tiles(product.a), Kernel{product, cuts_, shared});
+    const Count records = row_ending_in_.size();
+    const Count teams = smaller(records, Tuning::finish_teams(device.workers(), product.a.nnz));
+    launch(device, "riffle::spmv::long_rows", teams,
+           FinishSharedRows<Device, Product>{product, shared, records, teams});
+  }
+
+ private:
+  RowCuts cuts_{};
+  Count shared_above_ = largest<Count>;
+  Buffer<Widest> run_totals_;
+  Buffer<Count> row_ending_in_;
+};
+
+template <class Value, class Offset, class Index, class Scalar>
+VectorProduct<Value, Offset, Index, Scalar> vector_product(const CsrRef<Value, Offset, Index>& a, Op op,
+                                                           const Scalar* x, Update<Scalar> update,
+                                                           Scalar* y) {
+  return {a, conjugates(op), a.nnz > 0 ? x - a.base : x, update, y};
 }
 
 }  // namespace riffle::detail

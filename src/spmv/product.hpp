@@ -34,6 +34,12 @@ struct VectorProduct {
   }
 };
 
+/// Where the run totals of the shared row that starts at `row_begin` go. The second term leaves room for
+/// the short last run of each shared row before it.
+RIFFLE_INLINE Count first_shared_total(Count row_begin, Count shared_above) {
+  return row_begin / run_length + row_begin / shared_above;
+}
+
 /// A split row that is too long for one team. Each tile leaves the totals of its runs here, and a second
 /// launch adds them up. The tile in which any other split row ends sums that row alone.
 template <class Scalar>
@@ -49,18 +55,12 @@ struct SharedRows {
     return cut.splits_row() && cut.row_length() > longer_than;
   }
 
-  /// Where the totals of the row that starts at `row_begin` go. The second term leaves room for the
-  /// short last run of each shared row before it.
-  [[nodiscard]] RIFFLE_INLINE Count first_total(Count row_begin) const {
-    return row_begin / run_length + row_begin / longer_than;
-  }
-
   /// Stores the totals of the runs in [begin, end), a part of the cut's row.
   template <class Team, class Offset, class Term>
   RIFFLE_INLINE void hand_over(const Team& team, const RowCut<Offset>& cut, Count begin, Count end,
                                const Term& term) const {
     if (!shares(cut)) return;
-    Scalar* totals = run_totals + first_total(cut.row_begin);
+    Scalar* totals = run_totals + first_shared_total(cut.row_begin, longer_than);
     for (Count run = begin + team.lane() * run_length; run < end; run += Team::lanes * run_length) {
       totals[(run - cut.row_begin) / run_length] = sum_run(run, smaller(end, run + run_length), term);
     }
@@ -92,7 +92,8 @@ struct FinishSharedRows {
   Count teams;
 
   RIFFLE_INLINE void finish(const Team& team, Scratch& scratch, Count row) const {
-    const Scalar* totals = shared.run_totals + shared.first_total(product.a.row_begin(row));
+    const Scalar* totals =
+        shared.run_totals + first_shared_total(product.a.row_begin(row), shared.longer_than);
     const Count runs = divide_up<Count>(product.a.row_length(row), run_length);
     const Scalar sum =
         fixed_order_sum(team, scratch.sum, 0, runs, [&](Count run) { return team.load(totals + run); });

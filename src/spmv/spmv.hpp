@@ -1,18 +1,84 @@
+// The one-shot SpMV, and the plan that chooses among the layouts.
 #pragma once
 
+#include <optional>
 #include <riffle/detail/kernels/spmv.hpp>
 
 #include "spmv/multiply_rows.hpp"
+#include "spmv/sliced_matrix.hpp"
+#include "spmv/stored_matrix.hpp"
 
 namespace riffle::detail {
 
 template <class Device, class Value, class Offset, class Index, class Scalar>
 void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const Scalar* x,
           Update<Scalar> update, Scalar* y) {
-  if (transposes(op)) refuse("spmv: transposed products are not supported");
-  const Scalar* x_from_base = a.nnz > 0 ? x - a.base : x;
-  multiply_rows(device,
-                VectorProduct<Value, Offset, Index, Scalar>{a, conjugates(op), x_from_base, update, y});
+  if (transposes(op)) {
+    WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
+    transpose(device, a, op, transposed);
+    return spmv(device, transposed.ref(), Op::none, x, update, y);
+  }
+  RowDivision<Device, Scalar>(device, a, Tenure::one_call)
+      .multiply(device, vector_product(a, op, x, update, y));
+}
+
+template <class Device, class Value, class Offset, class Index>
+class ChosenSpmv final : public PlannedSpmv<Device, Value, Offset, Index> {
+  using Matrix = CsrRef<Value, Offset, Index>;
+
+ public:
+  ChosenSpmv(const Device& device, const Matrix& a, const SpmvPlanOptions& options) {
+    const bool keeps_rows = options.layout == SpmvLayout::automatic
+                                ? a.rows + a.nnz < Device::Tuning::Spmv::least_sliced_work
+                                : options.layout == SpmvLayout::rows;
+    if (keeps_rows || transposes(options.op)) csr_.emplace(device, a, options.op);
+    const Matrix applied = csr_ ? csr_->ref() : a;
+    if (keeps_rows) {
+      rows_.emplace(device, applied, Tenure::plan);
+    } else {
+      slices_.emplace(device, applied, SpmvPlanOptions{csr_ ? Op::none : options.op, options.layout});
+    }
+    take_values(device, a);
+  }
+
+  void take_values(const Device& device, const Matrix& a) override {
+    if (csr_) csr_->take_values(device, a.values);
+    if (slices_) slices_->take_values(device, csr_ ? csr_->ref() : a);
+  }
+
+  void run(const Device& device, const Value* x, Update<Value> update, Value* y) override {
+    multiply(device, x, update, y);
+  }
+  void run_wide(const Device& device, const Wide<Value>* x, Update<Wide<Value>> update,
+                Wide<Value>* y) override {
+    multiply(device, x, update, y);
+  }
+
+  [[nodiscard]] SpmvPlanSummary summary() const override {
+    if (slices_) return slices_->summary();
+    const Matrix a = csr_->ref();
+    return {SpmvLayout::rows,
+            (a.rows + 1) * Count{sizeof(Offset)} + a.nnz * Count{sizeof(Index) + sizeof(Value)}, 0};
+  }
+
+ private:
+  template <class Scalar>
+  void multiply(const Device& device, const Scalar* x, Update<Scalar> update, Scalar* y) {
+    if (slices_) return slices_->multiply(device, x, update, y);
+    rows_->multiply(device, vector_product(csr_->ref(), Op::none, x, update, y));
+  }
+
+  /// What `rows_` multiplies, or the transpose through which new values reach `slices_`.
+  std::optional<StoredMatrix<Value, Offset, Index>> csr_;
+  std::optional<RowDivision<Device, Wide<Value>>> rows_;
+  std::optional<SlicedMatrix<Device, Value, Offset, Index>> slices_;
+};
+
+template <class Device, class Value, class Offset, class Index>
+std::unique_ptr<PlannedSpmv<Device, Value, Offset, Index>> plan_spmv(const Device& device,
+                                                                     const CsrRef<Value, Offset, Index>& a,
+                                                                     const SpmvPlanOptions& options) {
+  return std::make_unique<ChosenSpmv<Device, Value, Offset, Index>>(device, a, options);
 }
 
 }  // namespace riffle::detail

@@ -25,12 +25,6 @@ struct StagedRows {
   RowCuts cuts;
   SharedRows<Scalar> shared;
 
-  /// A tile grows by as much as its first cut moves back, and must still fit the window.
-  static RowCuts cuts_for(const Device& /*device*/, const Product& product) {
-    const Count whole_row = smaller<Count>(product.a.facts.longest_row, Tuning::whole_row);
-    return {window - whole_row, whole_row};
-  }
-
   RIFFLE_INLINE void find_cuts(const Team& team, Scratch& scratch, Count tile) const {
     if (team.warp_index() >= 2) return;
     const RowCut<Offset> cut = cuts.find(team.warp(), product.a, tile + team.warp_index());

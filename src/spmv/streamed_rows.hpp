@@ -17,14 +17,6 @@ struct StreamedRows {
   RowCuts cuts;
   SharedRows<Scalar> shared;
 
-  static RowCuts cuts_for(const Device& device, const Product& product) {
-    const Count work = product.a.rows + product.a.nnz;
-    const Count tiles_per_worker =
-        smaller<Count>(work / device.workers() / Tuning::tile_work + 1, Tuning::most_tiles_per_worker);
-    return {larger<Count>(divide_up(work, tiles_per_worker * device.workers()), Tuning::least_tile_work),
-            Tuning::own_row};
-  }
-
   /// The hardware's own prefetching stops at each page, and keeps too few lines in flight for one core.
   RIFFLE_INLINE void prefetch(const Team& team, Count entry) const {
     if constexpr (Tuning::prefetch_entries > 0) {

@@ -1,6 +1,6 @@
 #include "reference/spmv.hpp"
 
-#include <riffle/spmv.hpp>
+#include <riffle/spmv_plan.hpp>
 
 #include "support/support.hpp"
 
@@ -9,6 +9,8 @@ namespace {
 
 using Vector = std::vector<double>;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+
+constexpr std::array layouts{SpmvLayout::rows, SpmvLayout::slices, SpmvLayout::slices_with_hot_columns};
 
 const Csr<double> two_by_three{2, 3, {0, 2, 3}, {0, 2, 1}, {1, 2, 3}};
 
@@ -22,17 +24,24 @@ void check_product(const Csr<Value>& a, const std::vector<Scalar>& x, const std:
     const auto plain = upload(exec, y);
     spmv(exec, matrix, input, plain, options);
     REQUIRE_SAME_BITS(download(exec, plain), expected);
+    for (const SpmvLayout layout : layouts) {
+      INFO("layout " << static_cast<int>(layout));
+      const auto planned = upload(exec, y);
+      spmv_plan(exec, matrix, {options.op, layout}).run(exec, input, planned, {options.alpha, options.beta});
+      REQUIRE_SAME_BITS(download(exec, planned), expected);
+    }
   });
 }
 
-template <class Offset = int, class Index = int, class Value>
+template <class Offset = int, class Index = int, class Vectors = void, class Value>
 void check_against_reference(Random& random, const Csr<Value>& a, Op op = Op::none, Size size = Size::small) {
+  using Scalar = std::conditional_t<std::is_void_v<Vectors>, Value, Vectors>;
   Csr<Value> applied = transposes(op) ? reference::transposed(a) : a;
   if (conjugates(op)) applied = reference::conjugated(applied);
-  const auto x = random_values<Value>(random, applied.cols);
-  const auto y = random_values<Value>(random, applied.rows);
-  const auto alpha = random_value<Value>(random);
-  const Value beta = below(random, 2) == 0 ? Value(0) : random_value<Value>(random);
+  const auto x = random_values<Scalar>(random, applied.cols);
+  const auto y = random_values<Scalar>(random, applied.rows);
+  const auto alpha = random_value<Scalar>(random);
+  const Scalar beta = below(random, 2) == 0 ? Scalar(0) : random_value<Scalar>(random);
   check_product<Offset, Index>(a, x, y, {alpha, beta, op}, reference::spmv(applied, x, y, alpha, beta),
                                static_cast<IndexBase>(below(random, 2)), size);
 }
@@ -53,6 +62,7 @@ TEST_CASE("spmv: alpha and beta, which at zero never reads y", "[spmv]") {
 TEST_CASE("spmv: zero dimensions", "[spmv]") {
   check_product(Csr<double>{3, 0, {0, 0, 0, 0}}, Vector{}, {1, 2, 3}, {.beta = 2}, {2, 4, 6}, IndexBase::one);
   check_product(Csr<double>{0, 3}, Vector{1, 2, 3}, {}, {}, {});
+  check_product(Csr<double>{0, 3}, Vector{}, {1, 2, 3}, {.beta = 2, .op = Op::transpose}, {2, 4, 6});
 }
 
 TEST_CASE("spmv: an infinity reaches only the rows that use it", "[spmv]") {
@@ -62,14 +72,13 @@ TEST_CASE("spmv: an infinity reaches only the rows that use it", "[spmv]") {
 }
 
 TEST_CASE("spmv: float values with double vectors are summed in double", "[spmv]") {
-  []<class Narrow>(Narrow) {
-    if constexpr (detail::has_kernels_for<Narrow, int, int>) {
-      check_product(Csr<Narrow>{1, 4, {0, 4}, {0, 1, 2, 3}, {1 << 24, 1, 1, 1}}, Vector(4, 1), {0}, {},
-                    {16777219});
-    } else {
-      SKIP("float is not among the compiled types");
-    }
-  }(float{});
+  for_each_type([]<class Value, class Offset, class Index>() {
+    using Scalar = typename TestValue<detail::Wide<detail::KernelType<Value>>>::type;
+    check_product<Offset, Index>(Csr<Value>{1, 4, {0, 4}, {0, 1, 2, 3}, {1 << 24, 1, 1, 1}},
+                                 std::vector<Scalar>(4, 1), {0}, {}, {16777219});
+    Random random(8);
+    check_against_reference<Offset, Index, Scalar>(random, random_matrix<Value>(random, 300, 200, 30));
+  });
 }
 
 TEST_CASE("spmv: random matrices of every type have the reference's bits", "[spmv]") {
@@ -79,7 +88,7 @@ TEST_CASE("spmv: random matrices of every type have the reference's bits", "[spm
       const Count mean_length = std::array{1, 4, 20, 150}[round / 4];
       const Count rows = 1 + below(random, 12000 / (mean_length + 2));
       const auto a = random_matrix<Value>(random, rows, 1 + below(random, 3000), mean_length);
-      check_against_reference<Offset, Index>(random, a, round % 2 == 0 ? Op::none : Op::conjugate);
+      check_against_reference<Offset, Index>(random, a, static_cast<Op>(round % 4));
     }
   });
 }
@@ -149,6 +158,103 @@ TEST_CASE("spmv: wrong sizes and overlap are refused, and y is untouched", "[spm
                       "spmv: y overlaps the values of a");
     CHECK(download(exec, two) == Vector{7, 8});
     CHECK(download(exec, three) == Vector{1, 2, 3});
+  });
+}
+
+TEST_CASE("spmv: transposed products conjugate only when asked", "[spmv]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    if constexpr (!std::is_arithmetic_v<Value>) {
+      const Csr<Value> a{2, 3, {0, 2, 4}, {0, 2, 1, 2}, {{1, 2}, {0, 3}, {4, 0}, {5, -1}}};
+      const std::vector<Value> x{{1, 0}, {0, 1}};
+      const std::vector<Value> y(3);
+      check_product<Offset, Index>(a, x, y, {.op = Op::transpose}, {{1, 2}, {0, 4}, {1, 8}});
+      check_product<Offset, Index>(a, x, y, {.op = Op::conjugate_transpose}, {{1, -2}, {0, 4}, {-1, 2}});
+    } else {
+      const Csr<Value> a{2, 3, {0, 2, 3}, {0, 2, 1}, {1, 2, 3}};
+      check_product<Offset, Index>(a, std::vector<Value>{1, 10}, {0, 0, 0}, {.op = Op::conjugate_transpose},
+                                   {1, 30, 2});
+    }
+  });
+}
+
+TEST_CASE("spmv: a transposed sum that depends on its order has the same bits in every run", "[spmv]") {
+  Csr<double> a{30000, 1};
+  for (Count row = 0; row < a.rows; ++row) {
+    a.push(0, std::array{0x1p53, 1.0, -0x1p53}[row % 3]);
+    a.end_row();
+  }
+  const Vector expected{reference::long_sum(a.values)};
+  check_product(a, Vector(a.rows, 1), {0}, {.op = Op::transpose}, expected);
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto matrix = upload(exec, a);
+    const auto ones = upload(exec, Vector(a.rows, 1));
+    const auto y = upload(exec, Vector{0});
+    for (int run = 0; run < 100; ++run) {
+      spmv(exec, matrix, ones, y, {.op = Op::transpose});
+      REQUIRE_SAME_BITS(download(exec, y), expected);
+    }
+  });
+}
+
+TEST_CASE("spmv plan: every column code, at the limits of its span", "[spmv]") {
+  Random random(6);
+  for (const Count span : {0, 255, 256, 65535, 65536}) {
+    INFO("span " << span);
+    const auto a = matrix_from<double>(
+        random, 700, 70000, [](Count row) { return row % 97 == 0 ? 2 : 110; },
+        [&](Count row) { return span == 0 ? row : 3 + span * below(random, 2); });
+    check_against_reference(random, a);
+  }
+  for (const Count size : {1, 7, 33, 256, 1000}) check_against_reference(random, tridiagonal(size));
+}
+
+TEST_CASE("spmv plan: a band needs no indices, and hot columns are found", "[spmv]") {
+  Random random(7);
+  const auto skewed = matrix_from<double>(
+      random, 4000, 80000, [](Count) { return 20; },
+      [&](Count) { return below(random, 2) == 0 ? 1600 * below(random, 50) : below(random, 80000); });
+  check_against_reference(random, skewed);
+  for_each_backend([&](const auto& exec) {
+    const auto band = upload(exec, tridiagonal(4096));
+    CHECK(spmv_plan(exec, band, {.layout = SpmvLayout::slices}).summary().matrix_bytes <
+          spmv_plan(exec, band, {.layout = SpmvLayout::rows}).summary().matrix_bytes * 4 / 5);
+    const auto hot =
+        spmv_plan(exec, upload(exec, skewed), {.layout = SpmvLayout::slices_with_hot_columns}).summary();
+    CHECK(hot.layout == SpmvLayout::slices_with_hot_columns);
+    CHECK(hot.vector_reads_saved > 0.45);
+  });
+}
+
+TEST_CASE("spmv plan: values are copied, and only update or accept changes what it takes", "[spmv]") {
+  const Csr<double> other_pattern{2, 3, {0, 2, 3}, {0, 1, 2}, {1, 2, 3}};
+  for_each_backend([&](const auto& exec) {
+    for (const SpmvLayout layout : layouts) {
+      const auto a = upload(exec, two_by_three);
+      const auto twin = upload(exec, two_by_three);
+      const auto stranger = upload(exec, other_pattern);
+      const auto x = upload(exec, Vector{1, 10});
+      const auto y = upload(exec, Vector(3));
+      auto plan = spmv_plan(exec, a, {Op::transpose, layout});
+      const auto product = [&] {
+        plan.run(exec, x.data(), y.data());
+        return download(exec, y);
+      };
+      CHECK(product() == Vector{1, 30, 2});
+      plan.update(exec, a.with_values(upload(exec, Vector{4, 5, 6})));
+      CHECK_THROWS_WITH(plan.update(exec, twin), ContainsSubstring("does not have the pattern"));
+      CHECK_THROWS_WITH(plan.accept(exec, stranger), ContainsSubstring("differs"));
+      CHECK_THROWS_WITH(plan.run(exec, y, x), ContainsSubstring("x has 3 elements"));
+      CHECK(product() == Vector{4, 60, 5});
+      plan.accept(exec, twin);
+      plan.update(exec, twin);
+      CHECK(product() == Vector{1, 30, 2});
+
+      static_assert(!std::is_copy_constructible_v<decltype(plan)>);
+      auto moved = std::move(plan);
+      CHECK_THROWS_WITH(product(), "spmv: the plan has been moved from");
+      moved.run(exec, x, y, {.beta = 1});
+      CHECK(download(exec, y) == Vector{2, 60, 4});
+    }
   });
 }
 

@@ -21,6 +21,33 @@ struct CudaTuning::Spmv {
   static constexpr int finish_lanes = 512;
   static constexpr int finish_window_bytes = 32 << 10;
   static Count finish_teams(int workers, Count /*nnz*/) { return Count{3} * workers; }
+
+  /// A plan keeps slices from this size up. Below it, their extra launches cost more than they save.
+  static constexpr Count least_sliced_work = 1 << 21;
+  static constexpr int slice_height = 32;
+  static constexpr int built_slices_per_tile = 4;
+  static constexpr int long_rows_per_tile = 128;
+
+  /// The shapes of a sliced product. A batch is the steps whose loads are in flight together.
+  struct Broad {
+    static constexpr int lanes = 128;
+    static constexpr int resident_teams = 8;
+    static constexpr int batch = 8;
+    static constexpr int slices_per_warp = 1;
+    static constexpr int hot_bytes = 0;
+    static constexpr int prefetch_bytes = 0;
+    static constexpr int prefetch_line = 128;
+  };
+  struct Hot : Broad {
+    static constexpr int lanes = 1024;
+    static constexpr int resident_teams = 1;
+    static constexpr int hot_bytes = 39 << 10;
+  };
+
+  /// Hot columns pay when x outgrows the nearest cache, the matrix dwarfs them, and they are well used.
+  static constexpr Count cached_columns = 1 << 14;
+  static constexpr Count least_hot_entries = 1 << 23;
+  static constexpr double least_hot_share = 0.15;
 };
 
 }  // namespace riffle::detail

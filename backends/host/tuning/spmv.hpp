@@ -1,16 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <riffle/backends/host/tuning.hpp>
 #include <riffle/types.hpp>
 
 namespace riffle::detail {
 
 struct HostTuning::Spmv {
-  /// Rows plus entries to a tile. More tiles even out the threads' times, and each costs two searches.
-  static constexpr int tile_work = 16384;
-  static constexpr int most_tiles_per_worker = 16;
-  /// Less work than this does not repay waking a thread.
-  static constexpr int least_tile_work = 2048;
+  /// The tiles for some rows plus entries. More tiles even out the threads' times, and each costs two
+  /// searches. Under 2,048 do not repay waking a thread.
+  static Count tiles_for(int workers, Count work) {
+    const Count per_worker = std::min<Count>(work / workers / 16384 + 1, 16);
+    return std::min(per_worker * workers, work / 2048 + 1);
+  }
   /// How far ahead the matrix is prefetched.
   static constexpr int prefetch_entries = 256;
   /// One thread sums a row up to this length in less time than a second launch takes.
@@ -20,6 +22,21 @@ struct HostTuning::Spmv {
   static constexpr int finish_lanes = 1;
   static constexpr int finish_window_bytes = 16 << 10;
   static Count finish_teams(int workers, Count nnz) { return nnz < (1 << 17) ? 1 : workers; }
+
+  static constexpr Count least_sliced_work = 0;
+  /// Pieces summed at once. More hide more latency, but need more padding and registers.
+  static constexpr int slice_height = 8;
+  static constexpr int built_slices_per_tile = 128;
+  static constexpr int long_rows_per_tile = 1024;
+  static constexpr int prefetch_bytes = 2048;
+
+  /// Hot columns pay when x outgrows a core's cache, the matrix dwarfs them, and they are well used.
+  struct Hot {
+    static constexpr int hot_bytes = 512 << 10;
+  };
+  static constexpr Count cached_columns = 1 << 18;
+  static constexpr Count least_hot_entries = 1 << 22;
+  static constexpr double least_hot_share = 0.3;
 };
 
 }  // namespace riffle::detail

@@ -1,0 +1,71 @@
+// A few numbers that one lane computes with at once, in the CPU's vector registers. Each element goes
+// through the same operations as it would alone, so packs never change bits.
+#pragma once
+
+#include <cstring>
+#include <riffle/detail/complex.hpp>
+#include <utility>
+
+#include "team/arithmetic.hpp"
+
+namespace riffle::detail {
+
+/// The general form holds one number, which suits complex ones and GPUs.
+template <class T>
+struct Pack {
+  static constexpr int size = 1;
+  /// Integers in the form that `kept_below` compares.
+  using Limits = Pack<int>;
+
+  T elements;
+
+  template <class Element>
+  static RIFFLE_INLINE Pack generate(const Element& element) {
+    return {static_cast<T>(element(0))};
+  }
+  static RIFFLE_INLINE Pack load(const T* from) { return {*from}; }
+  static RIFFLE_INLINE Pack filled(T value) { return {value}; }
+  RIFFLE_INLINE void store(T* to) const { *to = elements; }
+  RIFFLE_INLINE T operator[](int /*at*/) const { return elements; }
+  RIFFLE_INLINE Pack operator*(const Pack& other) const { return {elements * other.elements}; }
+  RIFFLE_INLINE void operator+=(const Pack& other) { elements += other.elements; }
+  /// +0 in each element whose limit does not exceed `position`.
+  [[nodiscard]] RIFFLE_INLINE Pack kept_below(int position, const Limits& limits) const {
+    return {position < limits[0] ? elements : T{}};
+  }
+};
+
+#if !defined(__CUDACC__)
+template <class T>
+  requires std::is_floating_point_v<T>
+struct Pack<T> {
+  static constexpr int bytes = 32;
+  static constexpr int size = bytes / sizeof(T);
+  using Limits = Pack;
+  using Native [[gnu::vector_size(bytes), gnu::aligned(alignof(T)), gnu::may_alias]] = T;
+
+  Native elements;
+
+  template <class Element>
+  static RIFFLE_INLINE Pack generate(const Element& element) {
+    return generate(element, std::make_integer_sequence<int, size>{});
+  }
+  template <class Element, int... At>
+  static RIFFLE_INLINE Pack generate(const Element& element, std::integer_sequence<int, At...> /*places*/) {
+    return {Native{static_cast<T>(element(At))...}};
+  }
+  static RIFFLE_INLINE Pack load(const T* from) { return {*reinterpret_cast<const Native*>(from)}; }
+  static RIFFLE_INLINE Pack filled(T value) {
+    return generate([value](int /*at*/) { return value; });
+  }
+  RIFFLE_INLINE void store(T* to) const { *reinterpret_cast<Native*>(to) = elements; }
+  RIFFLE_INLINE T operator[](int at) const { return elements[at]; }
+  RIFFLE_INLINE Pack operator*(const Pack& other) const { return {elements * other.elements}; }
+  RIFFLE_INLINE void operator+=(const Pack& other) { elements += other.elements; }
+  [[nodiscard]] RIFFLE_INLINE Pack kept_below(int position, const Limits& limits) const {
+    return {static_cast<T>(position) < limits.elements ? elements : Native{}};
+  }
+};
+#endif
+
+}  // namespace riffle::detail
