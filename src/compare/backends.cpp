@@ -56,7 +56,10 @@ class Backend : public Contender {
       case Kernel::validate: return &validate_trial<Exec>;
       case Kernel::segmented_merge: return &merge_trial<Exec>;
       case Kernel::assemble: return &assemble_trial<Exec>;
-      //~color case Kernel::color: case Kernel::color_distance2: return &color_trial<Exec>;
+      case Kernel::color:
+      case Kernel::color_distance2:
+      case Kernel::color_columns: return &color_trial<Exec>;
+      case Kernel::aggregate: return &aggregate_trial<Exec>;
       case Kernel::masked_spgemm: return &masked_trial<Exec>;
       case Kernel::galerkin: return &galerkin_trial<Exec>;
       default: return factory_on<double>(problem);
@@ -71,7 +74,7 @@ class Backend : public Contender {
       if (problem.kernel == Kernel::spgemm) return product_factory<Value, int>();
       if (problem.kernel == Kernel::transpose) return &transpose_trial<Exec, Value>;
       if (problem.kernel == Kernel::add) return &add_trial<Exec, Value>;
-      if (problem.kernel == Kernel::spmv && !problem.planned) return &spmv_trial<Exec, Value>;
+      if (problem.kernel == Kernel::spmv) return &spmv_trial<Exec, Value>;
     }
     return nullptr;
   }

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "compare/derive.hpp"
+#include "compare/operations.hpp"
 
 namespace riffle::compare {
 namespace {
@@ -148,25 +149,27 @@ bool holds_for_all(std::int64_t count, const Test& test) {
   return holds;
 }
 
-bool is_valid_coloring(const Problem& problem, const int* colors) {
-  return holds_for_all(problem.a.rows, [&](std::int64_t vertex) {
-    const auto neighbours = row_of(problem.a, vertex);
-    if (std::ranges::any_of(neighbours, [&](int neighbour) { return colors[neighbour] == colors[vertex]; })) {
-      return false;
-    }
-    if (problem.kernel == Kernel::color) {
-      return true;
-    }
-    std::vector<int> around(neighbours.size());
-    std::ranges::transform(neighbours, around.begin(), [&](int neighbour) { return colors[neighbour]; });
-    std::ranges::sort(around);
-    return std::ranges::adjacent_find(around) == around.end();
+bool have_distinct_colors(std::span<const int> vertices, const int* colors) {
+  std::vector<int> seen(vertices.size());
+  std::ranges::transform(vertices, seen.begin(), [&](int vertex) { return colors[vertex]; });
+  std::ranges::sort(seen);
+  return std::ranges::adjacent_find(seen) == seen.end();
+}
+
+bool are_valid_labels(const Problem& problem, const int* labels) {
+  return holds_for_all(problem.a.rows, [&](std::int64_t row) {
+    const auto neighbours = row_of(problem.a, row);
+    if (problem.kernel == Kernel::color_columns) return have_distinct_colors(neighbours, labels);
+    const bool has_alike =
+        std::ranges::any_of(neighbours, [&](int other) { return labels[other] == labels[row]; });
+    if (problem.kernel == Kernel::aggregate) return has_alike || neighbours.empty();
+    return !has_alike && (problem.kernel == Kernel::color || have_distinct_colors(neighbours, labels));
   });
 }
 
 void check_colors(const Problem& problem, const Array& array, Verdict& verdict) {
   const std::span<const int> colors(array.as<int>(), static_cast<std::size_t>(array.size));
-  if (array.size != problem.a.rows || std::ranges::any_of(colors, [](int color) { return color < 0; })) {
+  if (array.size != problem.a.cols || std::ranges::any_of(colors, [](int color) { return color < 0; })) {
     verdict.fault = "some vertex has no color";
     return;
   }
@@ -176,8 +179,8 @@ void check_colors(const Problem& problem, const Array& array, Verdict& verdict) 
     used[static_cast<std::size_t>(color)] = true;
   }
   verdict.colors = std::count(used.begin(), used.end(), true);
-  if (!is_valid_coloring(problem, colors.data())) {
-    verdict.fault = "the coloring is not valid";
+  if (!are_valid_labels(problem, colors.data())) {
+    verdict.fault = "the colors or aggregates are not valid";
   }
 }
 
@@ -196,14 +199,10 @@ bool has_small_residual(const Problem& problem, const Array& solution) {
          });
 }
 
-bool colors_a_graph(const Problem& problem) {
-  return problem.kernel == Kernel::color || problem.kernel == Kernel::color_distance2;
-}
-
 }  // namespace
 
 void Checker::offer_reference(const Result& result, Memory& memory) {
-  if (!reference_ && !colors_a_graph(problem_) && problem_.kernel != Kernel::gauss_seidel) {
+  if (!reference_ && !labels_vertices(problem_.kernel) && problem_.kernel != Kernel::gauss_seidel) {
     reference_ = {host_copy(arena_, result.offsets, memory), host_copy(arena_, result.indices, memory),
                   host_copy(arena_, result.values, memory)};
   }
@@ -217,7 +216,7 @@ Verdict Checker::check(const Result& result, Memory& memory) const {
   Verdict verdict;
   verdict.checksum = hash(offsets.checksum, hash(indices.checksum, hash(values.checksum, 0)));
   Arena temporary;
-  if (colors_a_graph(problem_)) {
+  if (labels_vertices(problem_.kernel)) {
     check_colors(problem_, host_copy(temporary, result.indices, memory), verdict);
   } else if (problem_.kernel == Kernel::gauss_seidel) {
     if (!has_small_residual(problem_, host_copy(temporary, result.values, memory))) {

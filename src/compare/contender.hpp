@@ -82,6 +82,8 @@ enum class Kernel : std::uint8_t {
   color,            ///< distance-1 colors of the symmetric graph a
   color_distance2,  ///< distance-2 colors of the symmetric graph a
   gauss_seidel,     ///< y = one symmetric multicolor sweep on a y = x, from y = 0
+  color_columns,    ///< colors of a's columns, which differ where they share a row
+  aggregate,        ///< multigrid aggregates of the symmetric graph a, as labels in the place of colors
 };
 
 struct Problem {

@@ -296,6 +296,11 @@ std::int64_t gram_terms(const Csr& a) {
                   [&](std::int64_t column) { return std::int64_t{lengths[column]} * lengths[column]; });
 }
 
+std::int64_t pairs_in_rows(const Csr& a) {
+  return sum_over(a.rows,
+                  [&](std::int64_t row) { return std::ssize(row_of(a, row)) * std::ssize(row_of(a, row)); });
+}
+
 std::int64_t galerkin_terms(const Csr& a, const Csr& p) {
   return sum_over(a.rows, [&](std::int64_t row) {
     const std::int64_t inner = terms_in_row(a, row, p);

@@ -52,9 +52,10 @@ Array entry_rows(Arena& arena, const Csr& a);
 /// finite element code produces them, element by element.
 Problem shuffled_triplets(Arena& arena, const Csr& a);
 
-/// The number of terms in a b, and in a a^T.
+/// The number of terms in a b, in a a^T, and in a^T a.
 std::int64_t product_terms(const Csr& a, const Csr& b);
 std::int64_t gram_terms(const Csr& a);
+std::int64_t pairs_in_rows(const Csr& a);
 
 /// At least the number of terms in p^T (a p).
 std::int64_t galerkin_terms(const Csr& a, const Csr& p);

@@ -86,6 +86,9 @@ Problem Inputs::operands(const Operation& operation) {
     }
     case Kernel::assemble:
       return cached(problems_, "triplets", [&] { return shuffled_triplets(arena_, given_); });
+    case Kernel::color_columns:
+      require_few(pairs_in_rows(given_));
+      return on(with_values(Element::real64));
     case Kernel::row_dots: {
       Problem problem = on(with_values(Element::real64), {}, row_pairs(arena_, given_.rows));
       problem.entry_rows = entry_rows(arena_, problem.c);
@@ -220,8 +223,7 @@ std::array<Array*, 14> operand_arrays(Problem& p) {
 
 double floor_bytes(Problem problem, const Result& result) {
   const Kernel kernel = problem.kernel;
-  if (kernel == Kernel::validate || kernel == Kernel::sddmm || kernel == Kernel::color ||
-      kernel == Kernel::color_distance2) {
+  if (kernel == Kernel::validate || kernel == Kernel::sddmm || labels_vertices(kernel)) {
     problem.a.values = {};
   }
   if (kernel == Kernel::row_dots) {

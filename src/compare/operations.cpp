@@ -58,6 +58,8 @@ constexpr auto extra = std::to_array<Operation>({
     {.name = "color_greedy", .kernel = color, .variant = "greedy"},
     {.name = "color_random", .kernel = color, .variant = "random"},
     {.name = "color_distance2", .kernel = color_distance2},
+    {.name = "color_columns", .kernel = color_columns},
+    {.name = "aggregate", .kernel = aggregate},
     {.name = "gauss_seidel", .kernel = gauss_seidel, .planned = true},
 });
 

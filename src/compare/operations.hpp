@@ -24,6 +24,12 @@ struct Operation {
   [[nodiscard]] bool uses_values() const;
 };
 
+/// Whether the result is a color or an aggregate for each vertex, which has many right answers.
+constexpr bool labels_vertices(Kernel kernel) {
+  return kernel == Kernel::color || kernel == Kernel::color_distance2 || kernel == Kernel::color_columns ||
+         kernel == Kernel::aggregate;
+}
+
 /// What runs when no operation is named.
 std::span<const Operation> standard_operations();
 

@@ -212,6 +212,10 @@ TEST_CASE("colors are counted and must be valid, and a sweep must reduce the res
   CHECK_FALSE(check("color_fast", {0, 1, 0, -1}).fault.empty());
   CHECK_FALSE(check("color_distance2", {0, 1, 0, 1}).fault.empty());
   CHECK(check("color_distance2", {0, 1, 2, 0}).fault.empty());
+  CHECK(check("color_columns", {0, 1, 2, 0}).fault.empty());
+  CHECK_FALSE(check("color_columns", {0, 1, 0, 2}).fault.empty());
+  CHECK(check("aggregate", {0, 0, 1, 1}).fault.empty());
+  CHECK_FALSE(check("aggregate", {0, 1, 1, 0}).fault.empty());
 
   const Problem system = problem_of(path, "gauss_seidel");
   const Entries a = entries_of(system.a);

@@ -58,6 +58,8 @@ class KokkosKernelsPeer : public compare::Contender {
       case Kernel::add:
       case Kernel::spmm:
       case Kernel::color_distance2:
+      case Kernel::color_columns:
+      case Kernel::aggregate:
       case Kernel::gauss_seidel:
         return {"native"};
       default:
@@ -82,6 +84,10 @@ class KokkosKernelsPeer : public compare::Contender {
         return color(request);
       case Kernel::color_distance2:
         return color_distance2(request);
+      case Kernel::color_columns:
+        return color_columns(request);
+      case Kernel::aggregate:
+        return aggregate(request);
       case Kernel::gauss_seidel:
         return gauss_seidel(request);
       default:

@@ -1,4 +1,4 @@
-// The Kokkos Kernels trials, one for each file in this folder.
+// The Kokkos Kernels trials, which the other files in this folder define.
 #pragma once
 
 #include "compare/contender.hpp"
@@ -21,6 +21,8 @@ TrialPointer spmv(const Request& request);
 TrialPointer spmm(const Request& request);
 TrialPointer color(const Request& request);
 TrialPointer color_distance2(const Request& request);
+TrialPointer color_columns(const Request& request);
+TrialPointer aggregate(const Request& request);
 TrialPointer gauss_seidel(const Request& request);
 
 }  // namespace riffle::peers::kk

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <riffle/spmv.hpp>
+#include <riffle/spmv_plan.hpp>
 
 #include "compare/backends/trial.hpp"
 
@@ -17,7 +18,9 @@ TrialPointer spmv_trial(Operands<Exec>& operands, const Problem& problem) {
   const auto y = Operands<Exec>::template vector<Value>(problem.y);
   const Op op = op_of(problem);
   const Result result{{}, {}, problem.y};
-  return trial_filling(result, [=] { spmv(exec, a, x, y, {.op = op}); });
+  if (!problem.planned) return trial_filling(result, [=] { spmv(exec, a, x, y, {.op = op}); });
+  return trial_filling(result,
+                       [=, plan = spmv_plan(exec, a, {.op = op})]() mutable { plan.run(exec, x, y); });
 }
 
 }  // namespace riffle::compare
