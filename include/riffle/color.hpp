@@ -10,6 +10,8 @@ namespace riffle {
 /// Colors, offsets and vertices all count from the base of the pattern that was colored.
 template <class Index, class MemorySpace>
 struct Coloring {
+  ColorKind kind = ColorKind::distance1;
+  IndexBase base = IndexBase::zero;
   Count count = 0;                                  ///< The number of colors. No class is empty.
   Kokkos::View<Index*, MemorySpace> colors;         ///< One for each vertex.
   Kokkos::View<Index*, MemorySpace> class_offsets;  ///< count + 1 offsets into `vertices`.
@@ -55,6 +57,8 @@ template <Executor Exec, class Offset, class Index, class Space>
 auto color(const Exec& exec, const CsrPattern<Offset, Index, Space>& a, const ColorOptions& options = {}) {
   const Count size = detail::colored_vertices(a.template ref<Exec>(), options.kind);
   Coloring<Index, detail::MemorySpaceOf<Exec>> result;
+  result.kind = options.kind;
+  result.base = a.base();
   result.colors = detail::pooled_view<Index>(exec, size);
   result.count = color_into(exec, a, result.colors, options);
   result.class_offsets = detail::pooled_view<Index>(exec, result.count + 1);

@@ -1,0 +1,1 @@
+target_sources(riffle_tests PRIVATE gauss_seidel_test.cpp)
