@@ -30,6 +30,7 @@ struct BitmapRows {
   using Team = TeamOf<Device, Tuning::bitmap_lanes>;
   using Warp = typename Team::Warp;
   static constexpr bool vectorised = true;
+  static constexpr int resident_teams = Tuning::resident_bitmap_teams;
   struct Scratch {
     typename Bitmap::Scratch bitmaps[Team::warps];
     WordWriter<Warp> writers[pass == Pass::write ? Team::warps : 1];

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 
 #include "spgemm/words.hpp"
 
@@ -107,13 +106,19 @@ class DenseBitmap {
   }
 
   RIFFLE_INLINE void sort_by_rank() {
-    using Ranks [[gnu::vector_size(rank_step * sizeof(std::int32_t))]] = std::int32_t;
-    for (Count first = 0; first < size_; first += rank_step) {
-      Ranks own;
-      std::memcpy(&own, used_ + first, sizeof(own));
-      Ranks ranks{};
-      for (Count other = 0; other < size_; ++other) ranks -= own > used_[other];
-      std::memcpy(scratch_.ranks + first, &ranks, sizeof(ranks));
+    using Pack [[gnu::vector_size(rank_step * sizeof(int)), gnu::aligned(sizeof(int)), gnu::may_alias]] =
+        std::int32_t;
+    for (Count first = 0; first < size_; first += 2 * rank_step) {
+      const Pack low = *reinterpret_cast<const Pack*>(used_ + first);
+      const Pack high = *reinterpret_cast<const Pack*>(used_ + first + rank_step);
+      Pack below_low{};
+      Pack below_high{};
+      for (Count other = 0; other < size_; ++other) {
+        below_low -= low > used_[other];
+        below_high -= high > used_[other];
+      }
+      *reinterpret_cast<Pack*>(scratch_.ranks + first) = below_low;
+      *reinterpret_cast<Pack*>(scratch_.ranks + first + rank_step) = below_high;
     }
     for (Count item = 0; item < size_; ++item) scratch_.sorted[scratch_.ranks[item]] = used_[item];
     order_ = scratch_.sorted;

@@ -67,7 +67,7 @@ class LaneSums {
       task.to = static_cast<Index>(job.c.cols);
     }
     for (int place = 0; place < task.size; ++place) sums[(own[place] + rebase) & mask] = Value{};
-    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) {
+    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) RIFFLE_INLINED {
       if (entries == Entries::masked && row.length() > 32 * Count{task.size}) {
         for (int place = 0; place < task.size; ++place) {
           row.begin = job.factors.first_from(lane, row, own[place] - job.c.base);
@@ -96,7 +96,7 @@ class LaneSums {
     const Key origin = task.lowest + job.factors.b.base;
     Value* __restrict sums = job.values.c + task.first;
     for (int place = 0; place < task.size; ++place) sums[place] = Value{};
-    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) {
+    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) RIFFLE_INLINED {
       for (Count at = row.begin; at < row.end; ++at) {
         const Key keys[1] = {job.factors.b.columns[at] - origin};
         int places[1];

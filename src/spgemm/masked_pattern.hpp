@@ -30,7 +30,7 @@ class MaskedPattern {
     const auto tally = zeroed<ProductTally>(device, 1);
     const RowSizes<Offset, Index> sizes{mask_.rows, nullptr, nullptr, mask_};
     tally_rows(device, sizes, tally.data());
-    totals_ = read_back(device, &tally.data()->result);
+    totals_ = read_back(device, tally.data()).result;
     list_tasks(device, sizes, factors.a, totals_, tally.data(), schedule);
   }
 

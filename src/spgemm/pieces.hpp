@@ -83,6 +83,7 @@ struct Pieces {
   using Tuning = SpgemmTuning<Device>;
   using Team = TeamOf<Device, Tuning::piece_lanes>;
   using Tree = BitmapTree<Team, Cells, Offset, Index>;
+  static constexpr int resident_teams = Tuning::resident_piece_teams(Cells);
   using Range = RowRange<Offset, Index>;
   struct Scratch {
     typename Tree::Scratch tree;

@@ -94,7 +94,7 @@ class ProductPattern {
     const int ways = schedule_.merge_ways = merge_ways();
     const bool all_short = a.facts.longest_row <= ways &&
                            a.facts.longest_row * smaller<Count>(b.facts.longest_row, largest<int>) <=
-                               ways * Tuning::products_per_way;
+                               Tuning::short_row_products(ways);
     const Count most_listed = all_short ? 0 : smaller(a.rows, a.nnz);
     lists_ = Buffer<Index>(device_, 2 * most_listed);
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
@@ -119,7 +119,7 @@ class ProductPattern {
     const bool mostly_longer =
         a.facts.longest_row > Tuning::some_ways && a.nnz >= (Tuning::some_ways - 1) * a.rows;
     const bool products_fit = static_cast<double>(factors_.b.nnz) <
-                              static_cast<double>(factors_.b.rows) * (Tuning::products_per_way - 3);
+                              static_cast<double>(factors_.b.rows) * Tuning::many_ways_mean_length;
     return mostly_longer && products_fit ? Tuning::many_ways : Tuning::some_ways;
   }
 
@@ -134,7 +134,9 @@ class ProductPattern {
         dense_cells_ = zeroed<std::uint32_t>(device_, cells);
     }
     const bool rows_are_reused = a.nnz >= 4 * b.rows;
-    if (rows_are_reused && b.nnz >= Tuning::packing_mean_length * b.rows &&
+    const Count packing_length =
+        smaller<Count>(Tuning::packing_mean_length, 2 * divide_up<Count>(b.cols, word_columns));
+    if (rows_are_reused && b.nnz >= packing_length * b.rows &&
         budget.grants(b.nnz * word_bytes + b.rows * Count{sizeof(Offset)})) {
       words_ = Buffer<Word<Index>>(device_, b.nnz);
       word_ends_ = Buffer<Offset>(device_, b.rows);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "spgemm/rows.hpp"
-#include "team/scan.hpp"
 
 namespace riffle::detail {
 
@@ -59,64 +58,6 @@ class RegisterMerge {
 
   Segment<Offset> rest_[Ways];
   Head heads_[Ways];
-};
-
-/// Calls body(std::integral_constant<int, ways>) for one of the tuning's three widths.
-template <class Tuning, class Body>
-void with_merge_ways(int ways, const Body& body) {
-  if (ways == Tuning::few_ways) return body(std::integral_constant<int, Tuning::few_ways>{});
-  if (ways == Tuning::some_ways) return body(std::integral_constant<int, Tuning::some_ways>{});
-  body(std::integral_constant<int, Tuning::many_ways>{});
-}
-
-/// Counts the rows that suit the register merge, and lists the others.
-template <class Device, int Ways, class Offset, class Index>
-struct CountShortRows {
-  using Tuning = SpgemmTuning<Device>;
-  using Team = TeamOf<Device, Tuning::count_lanes>;
-  static constexpr int tile_size = Team::lanes * Tuning::count_steps;
-  struct Scratch {
-    Index left[tile_size];
-    ScanScratch<Team, int> scan;
-    Count place;
-  };
-
-  Factors<Offset, Index> factors;
-  RowStates<Index> states;
-  RowList<Index> others;
-
-  RIFFLE_INLINE bool count_row(const Team& team, Count row) const {
-    const Offset begin = factors.a.row_begin(row);
-    const Offset end = factors.a.row_end(row);
-    RegisterMerge<Ways, Offset, Index> merge;
-    if (end - begin > Ways || merge.open(team, factors, begin, end) > Ways * Tuning::products_per_way)
-      return false;
-    merge.load_heads(team, factors.b.columns);
-    Index count = 0;
-    for (auto column = merge.lowest(); column != merge.exhausted; column = merge.lowest(), ++count) {
-      merge.pass(team, factors.b.columns, column, [](int, Offset) {});
-    }
-    states.counts[row] = count;
-    states.methods[row] = RowMethod::register_merge;
-    return true;
-  }
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    int left = 0;
-    for (int step = 0; step < tile_size && tile * tile_size + step < factors.a.rows; step += Team::lanes) {
-      const Count row = tile * tile_size + step + team.lane();
-      const bool leaves = row < factors.a.rows && !count_row(team, row);
-      if (!team.sync_any(leaves)) continue;
-      const Prefix<int> prefix = team_prefix(team, scratch.scan, leaves ? 1 : 0);
-      if (leaves) scratch.left[left + prefix.before] = static_cast<Index>(row);
-      left += prefix.total;
-    }
-    if (left == 0) return;
-    if (team.lane() == 0) scratch.place = team.atomic_add(others.size, left);
-    team.sync();
-    for (int item = team.lane(); item < left; item += Team::lanes)
-      others.rows[scratch.place + item] = scratch.left[item];
-  }
 };
 
 }  // namespace riffle::detail

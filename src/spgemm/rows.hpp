@@ -64,11 +64,12 @@ struct Factors {
   /// A CPU cannot foresee scattered rows of B, so ask for those of the entries soon after this one.
   template <class Team, class... Item>
   RIFFLE_INLINE void prefetch_after(const Team& team, Count entry, const Item*... arrays) const {
-    constexpr int lead = 12;
+    constexpr int lead = 16;
     if (entry + 2 * lead >= a.nnz) return;
     team.prefetch(b.offsets + a.column(entry + 2 * lead));
     const Segment<Offset> next = b_row(team, entry + lead);
     (team.prefetch(arrays + next.begin), ...);
+    (team.prefetch(arrays + smaller<Count>(next.begin + Count{8}, b.nnz)), ...);
     (team.prefetch(arrays + next.end), ...);
   }
 

@@ -12,6 +12,7 @@ struct SumTasks {
   using Sums = std::conditional_t<Team::lanes == 1, LaneSums<Device, Capacity, entries, Value, Offset, Index>,
                                   WarpSums<Device, Capacity, entries, Value, Offset, Index>>;
   static constexpr bool vectorised = true;
+  static constexpr int resident_teams = SpgemmTuning<Device>::resident_value_teams(Capacity);
   struct Scratch {
     typename Sums::Scratch warps[Team::warps];
   };

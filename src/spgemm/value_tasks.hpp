@@ -21,7 +21,7 @@ struct RowSizes {
   /// The merges write their own values.
   [[nodiscard]] RIFFLE_INLINE bool needs_tasks(Count row) const {
     return counts == nullptr ||
-           (methods[row] != RowMethod::register_merge && methods[row] != RowMethod::segmented_merge);
+           (methods[row] != RowMethod::one_lane && methods[row] != RowMethod::segmented_merge);
   }
 };
 

@@ -1,7 +1,7 @@
-// Writes the rows that go by register merge: their columns, their values, or both.
+// Writes the rows that one lane takes: their columns, their values, or both.
 #pragma once
 
-#include "spgemm/register_merge.hpp"
+#include "spgemm/count_short_rows.hpp"
 
 namespace riffle::detail {
 
@@ -11,7 +11,8 @@ struct WriteShortRows {
   using Team = TeamOf<Device, Tuning::merge_lanes>;
   using Warp = typename Team::Warp;
   static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
-  static constexpr int tile_size = Team::lanes * Tuning::merge_steps;
+  static constexpr bool vectorised = true;
+  static constexpr int tile_size = Team::lanes * Tuning::short_rows_per_lane;
   static constexpr int staged = Tuning::staged_outputs(Ways);
   // Odd, so that lanes staging in step hit different banks.
   static constexpr int stride = staged + 1;
@@ -48,7 +49,7 @@ struct WriteShortRows {
     RIFFLE_NO_UNROLL
     for (int item = 0; item < count; ++item) {
       const auto column = row.merge.lowest();
-      if (columns != nullptr) columns[item] = static_cast<Index>(column) - factors.b.base + output.base;
+      columns[item] = static_cast<Index>(column) - factors.b.base + output.base;
       if constexpr (has_values) {
         // All loads are issued before the first addition waits for one.
         Value terms[Ways];
@@ -102,24 +103,33 @@ struct WriteShortRows {
     } while (warp.sync_any(at < end));
   }
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    const Warp warp = team.warp();
-    const Count rows = factors.a.rows;
-    for (int step = 0; step < tile_size && tile * tile_size + step < rows; step += Team::lanes) {
-      const Count index = smaller(rows, tile * tile_size + step + team.lane());
-      const bool takes = index < rows && methods[index] == RowMethod::register_merge;
-      if (warp.ballot(takes) == 0) continue;
+  RIFFLE_INLINE void write_merged(const Warp& warp, Stage& stage, Count index) const {
+    const bool takes = index < factors.a.rows && methods[index] == RowMethod::one_lane;
+    if (warp.ballot(takes) == 0) return;
+    const Offset at = output.offsets[smaller(index, factors.a.rows)] - output.base;
+    const Offset end = takes ? output.offsets[index + 1] - output.base : at;
+    Row row;
+    open(warp, row, takes ? factors.a.row_begin(index) : 0, takes ? factors.a.row_end(index) : 0);
+    write_staged(warp, stage, row, at, end);
+  }
+
+  RIFFLE_INLINE void write_ranked(const Team& lane, Count first, Count last) const {
+    RankedProducts<Device, Value, Offset, Index> products(lane, factors, values);
+    for (Count index = first; index < last; ++index) {
+      if (methods[index] != RowMethod::one_lane) continue;
       const Offset at = output.offsets[index] - output.base;
-      const Offset end = takes ? output.offsets[index + 1] - output.base : at;
-      Row row;
-      open(warp, row, takes ? factors.a.row_begin(index) : 0, takes ? factors.a.row_end(index) : 0);
-      if constexpr (Warp::lanes == 1) {
-        produce(warp, row, static_cast<int>(end - at),
-                output.columns == nullptr ? nullptr : output.columns + at,
-                has_values ? values.c + at : nullptr);
-      } else {
-        write_staged(warp, scratch.stages[team.warp_index()], row, at, end);
-      }
+      products.expand(factors.a.row_begin(index), factors.a.row_end(index));
+      products.write(output.columns == nullptr ? nullptr : output.columns + at, output.base - factors.b.base,
+                     has_values ? values.c + at : nullptr);
+    }
+  }
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    if constexpr (Team::lanes == 1) {
+      write_ranked(team, tile * tile_size, smaller(factors.a.rows, (tile + 1) * tile_size));
+    } else {
+      static_assert(tile_size == Team::lanes);
+      write_merged(team.warp(), scratch.stages[team.warp_index()], tile * tile_size + team.lane());
     }
   }
 };

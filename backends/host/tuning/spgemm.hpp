@@ -6,18 +6,20 @@ namespace riffle::detail {
 
 // The CUDA tuning explains the shared names.
 struct HostTuning::Spgemm {
-  // A merge of more rows mispredicts more branches than the dense accumulator costs.
-  static constexpr int few_ways = 2;
-  static constexpr int some_ways = 2;
-  static constexpr int many_ways = 2;
-  static constexpr int products_per_way = 1 << 10;
+  // Ranking takes time by the square of a row's products, and any number of ways.
+  static constexpr int ranked_products = 128;
+  static constexpr int few_ways = 32;
+  static constexpr int some_ways = 32;
+  static constexpr int many_ways = 32;
+  static constexpr int many_ways_mean_length = 0;
+  static constexpr int short_row_products(int /*ways*/) { return ranked_products; }
   static constexpr int count_lanes = 1;
-  static constexpr int count_steps = 1024;
   static constexpr int merge_lanes = 1;
-  static constexpr int merge_steps = 1024;
+  static constexpr int short_rows_per_lane = 512;
   static constexpr int staged_outputs(int /*ways*/) { return 0; }
 
   static constexpr int bitmap_lanes = 1;
+  static constexpr int resident_bitmap_teams = 0;
   static constexpr int table_slots = 1024;
   static constexpr int rows_per_turn = 256;
   static constexpr int teams_per_worker = 64;
@@ -30,6 +32,7 @@ struct HostTuning::Spgemm {
   static constexpr int piece_lanes = 1;
   static constexpr int few_cells = 1 << 15;
   static constexpr int many_cells = 1 << 15;
+  static constexpr int resident_piece_teams(int /*cells*/) { return 0; }
   static constexpr int uncut_products = 1 << 22;
   static constexpr int products_per_piece = 1 << 20;
   /// One lane walks any chain as fast as a merge could.
@@ -39,6 +42,7 @@ struct HostTuning::Spgemm {
   static constexpr int long_task = 16384;
   static constexpr int buckets = 16384;
   static constexpr int value_lanes = 1;
+  static constexpr int resident_value_teams(int /*task*/) { return 0; }
   static constexpr int slow_row = 1 << 30;
   /// A task whose columns span no more than this sums into a dense array, which must stay near the core.
   static constexpr int dense_window = 1 << 19;

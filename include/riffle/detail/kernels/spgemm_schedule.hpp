@@ -8,7 +8,7 @@ namespace riffle::detail {
 
 /// How a row of the product is formed.
 enum class RowMethod : std::uint8_t {
-  register_merge,   ///< By one lane, pattern and values together.
+  one_lane,         ///< By one lane, pattern and values together.
   bitmap,           ///< Its pattern by one warp.
   saved_bitmap,     ///< The same, and counting kept the sorted words.
   one_piece,        ///< Its pattern by one team.

@@ -1,0 +1,176 @@
+// The one-lane form for short rows. A merge would miss a branch for nearly every product, so the lane
+// lays the row's products side by side and lets the vector units count, for each, the columns below it.
+// On meshes a row's columns are often the previous row's, shifted; then its ranks serve again.
+#pragma once
+
+#include <utility>
+
+#include "spgemm/rows.hpp"
+
+namespace riffle::detail {
+
+template <class Device, class Value, class Offset, class Index>
+class RankedProducts {
+  using Tuning = SpgemmTuning<Device>;
+  using Lane = TeamOf<Device, 1>;
+  static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
+  static constexpr int capacity = Tuning::ranked_products;
+  static constexpr int width = 32 / sizeof(Index);
+  /// Rows of B are copied in whole blocks, overrunning their ends.
+  static constexpr int block = 8;
+  using Pack [[gnu::vector_size(32), gnu::aligned(sizeof(Index)), gnu::may_alias]] = Index;
+  using Words [[gnu::vector_size(32)]] = std::uint64_t;
+
+ public:
+  RIFFLE_INLINE RankedProducts(const Lane& lane, const Factors<Offset, Index>& factors,
+                               const ProductValues<Value>& values)
+      : lane_(lane), factors_(factors), values_(values) {
+    for (int place = 0; place < width; ++place) places_[place] = place;
+  }
+
+  /// Takes the products of A's entries [begin, end). False if they are too many.
+  RIFFLE_INLINE bool expand(Offset begin, Offset end) {
+    if (end - begin > Tuning::many_ways) return false;
+    const bool scattered = begin < end && factors_.scatters(begin, end, Tuning::prefetch_span);
+    const Index* columns = factors_.b.columns;
+    const Count last_block = factors_.b.nnz - block;
+    Count size = 0;
+    for (Count entry = begin; entry < end; ++entry) {
+      if (scattered) prefetch(entry);
+      const Segment<Offset> row = factors_.b_row(lane_, entry);
+      const Count after = size + row.length();
+      if (after > capacity) return false;
+      const Count shift = row.begin - size;
+      if (row.end <= last_block) {
+        // A bounded loop, or the compiler would call memmove.
+        for (int done = 0; done < capacity; done += block) {
+          copy<block>(columns, entry, row.begin + done, size + done);
+          if (size + done + block >= after) break;
+        }
+      } else {
+        for (; size < after; ++size) copy<1>(columns, entry, shift + size, size);
+      }
+      size = after;
+    }
+    size_ = static_cast<int>(size);
+    return true;
+  }
+
+  /// The number of distinct columns.
+  RIFFLE_INLINE int count() {
+    if (!repeats_known_row()) find_distinct();
+    return distinct_;
+  }
+
+  /// Writes the row's sorted columns, plus `rebase`, and its sums. Either array may be null.
+  RIFFLE_INLINE void write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
+    if (!repeats_known_row()) {
+      find_distinct();
+      rank();
+    }
+    const int size = size_;
+    const int distinct = distinct_;
+    if (columns != nullptr) {
+      const Index shift = columns_[0] - known_[0] + rebase;
+      for (int item = 0; item < distinct; ++item) columns[item] = sorted_[item] + shift;
+    }
+    if constexpr (has_values) {
+      const Value alpha = values_.alpha;
+      for (int item = 0; item < size; ++item) sums_[ranks_[item]] += terms_[item];
+      for (int item = 0; item < distinct; ++item)
+        sums[item] = scaled(alpha, std::exchange(sums_[item], Value{}));
+    }
+  }
+
+ private:
+  RIFFLE_INLINE void prefetch(Count entry) const {
+    if constexpr (has_values) {
+      factors_.prefetch_after(lane_, entry, factors_.b.columns, values_.b);
+    } else {
+      factors_.prefetch_after(lane_, entry, factors_.b.columns);
+    }
+  }
+
+  template <int Size>
+  RIFFLE_INLINE void copy(const Index* columns, Count entry, Count from, Count to) {
+    if constexpr (Size == 1) {
+      columns_[to] = columns[from];
+    } else {
+      for (int step = 0; step < Size; step += width)
+        pack_at(columns_ + to + step) = *reinterpret_cast<const Pack*>(columns + from + step);
+    }
+    if constexpr (has_values) {
+      const Value weight = values_.a[entry];
+      const Value* __restrict source = values_.b + from;
+      Value* __restrict terms = terms_ + to;
+      for (int step = 0; step < Size; ++step) terms[step] = weight * source[step];
+    }
+  }
+
+  static RIFFLE_INLINE Pack& pack_at(Index* items) { return *reinterpret_cast<Pack*>(items); }
+
+  RIFFLE_INLINE bool repeats_known_row() {
+    if (size_ != known_size_) return false;
+    const Index shift = columns_[0] - known_[0];
+    Pack differs{};
+    for (int first = 0; first < size_; first += width) {
+      differs |= (pack_at(columns_ + first) - pack_at(known_ + first) != shift) & (places_ < size_ - first);
+    }
+    const auto parts = reinterpret_cast<Words>(differs);
+    return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
+  }
+
+  /// Makes this the known row, and puts each column's first occurrence in `firsts_`; the rest sort last.
+  RIFFLE_INLINE void find_distinct() {
+    const int size = known_size_ = size_;
+    Pack counts{};
+    for (int first = 0; first < size; first += width) {
+      const Pack own = pack_at(columns_ + first);
+      // Places past the end count as seen.
+      Pack seen = (size - first - 1 - places_) >> (8 * sizeof(Index) - 1);
+      for (int other = 0; other < first; other += width) {
+        for (int step = 0; step < width; ++step) seen |= own == columns_[other + step];
+      }
+      for (int step = 0; step + 1 < width; ++step) seen |= (own == columns_[first + step]) & (places_ > step);
+      counts += seen + 1;
+      pack_at(known_ + first) = own;
+      pack_at(firsts_ + first) = (own | seen) & largest<Index>;
+    }
+    distinct_ = 0;
+    for (int place = 0; place < width; ++place) distinct_ += static_cast<int>(counts[place]);
+  }
+
+  RIFFLE_INLINE void rank() {
+    const int size = size_;
+    for (int first = 0; first < size; first += width) {
+      const Pack own = pack_at(known_ + first);
+      Pack even{};
+      Pack odd{};
+      for (int other = 0; other < size; other += width) {
+        for (int step = 0; step < width; step += 2) {
+          even -= own > firsts_[other + step];
+          odd -= own > firsts_[other + step + 1];
+        }
+      }
+      pack_at(ranks_ + first) = even + odd;
+    }
+    for (int item = 0; item < size; ++item) sorted_[ranks_[item]] = known_[item];
+  }
+
+  Lane lane_;
+  Factors<Offset, Index> factors_;
+  ProductValues<Value> values_;
+  Pack places_;
+  int size_ = 0;
+  int known_size_ = -1;
+  int distinct_ = 0;
+  alignas(64) Index columns_[capacity + block] = {};
+  alignas(64) Index known_[capacity] = {};
+  Index firsts_[capacity];
+  Index ranks_[capacity];
+  Index sorted_[capacity];
+  Value terms_[capacity + block];
+  Value sums_[capacity] = {};
+};
+
+}  // namespace riffle::detail
