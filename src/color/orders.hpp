@@ -66,7 +66,8 @@ VertexGroups<Offset, Index> group_vertices(const Device& device, Count size, con
 }
 
 template <class Device, class Graph, class Index>
-auto largest_degree_first(const Device& device, const Graph& graph, const VertexOrder<Index>& ties) {
+VertexGroups<typename Graph::Offset, Index> largest_degree_first(const Device& device, const Graph& graph,
+                                                                 const VertexOrder<Index>& ties) {
   // Degrees through nets can pass any index type. Those from 2^30 up count as equal.
   const Count top = smaller<Count>(graph.longest_reach(), Graph::has_nets ? 1 << 30 : graph.size() - 1);
   return group_vertices<typename Graph::Offset, Index>(
