@@ -26,3 +26,6 @@
 #else
 #define RIFFLE_INLINED __attribute__((always_inline))
 #endif
+
+// For the one-lane form of a step, which may use what only a CPU has.
+#define RIFFLE_HOST_INLINE inline __attribute__((always_inline))

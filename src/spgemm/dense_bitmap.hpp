@@ -38,8 +38,8 @@ class DenseBitmap {
         used_(reinterpret_cast<std::int32_t*>(summary_ + workspace.words / word_columns)) {}
 
   /// Collects the words of A's entries [begin, end). False if the row is work for several threads.
-  RIFFLE_INLINE bool gather(const Factors<Offset, Index>& factors, const RowWords<Offset, Index>& words,
-                            Offset begin, Offset end) {
+  RIFFLE_HOST_INLINE bool gather(const Factors<Offset, Index>& factors, const RowWords<Offset, Index>& words,
+                                 Offset begin, Offset end) {
     if (is_huge(factors, words, begin, end)) return false;
     std::uint32_t* __restrict bits = bits_;
     std::int32_t* __restrict used = used_;
@@ -71,7 +71,7 @@ class DenseBitmap {
 
   [[nodiscard]] Count size() const { return size_; }
 
-  RIFFLE_INLINE void sort() {
+  RIFFLE_HOST_INLINE void sort() {
     if (size_ <= most_ranked) return sort_by_rank();
     std::int32_t lowest = used_[0];
     std::int32_t highest = used_[0];
@@ -84,7 +84,7 @@ class DenseBitmap {
   }
 
   /// Each word must be taken once, which clears it.
-  RIFFLE_INLINE Word<Index> take(Count item) {
+  RIFFLE_HOST_INLINE Word<Index> take(Count item) {
     const std::int32_t index = order_[item];
     const std::uint32_t bits = bits_[index];
     bits_[index] = 0;
@@ -92,8 +92,8 @@ class DenseBitmap {
   }
 
  private:
-  RIFFLE_INLINE bool is_huge(const Factors<Offset, Index>& factors, const RowWords<Offset, Index>& words,
-                             Offset begin, Offset end) const {
+  RIFFLE_HOST_INLINE bool is_huge(const Factors<Offset, Index>& factors, const RowWords<Offset, Index>& words,
+                                  Offset begin, Offset end) const {
     constexpr Count limit = Tuning::uncut_products;
     if (smaller<Count>(end - begin, limit) * smaller(factors.b.facts.longest_row, limit) < limit)
       return false;
@@ -105,7 +105,7 @@ class DenseBitmap {
     return work > limit;
   }
 
-  RIFFLE_INLINE void sort_by_rank() {
+  RIFFLE_HOST_INLINE void sort_by_rank() {
     using Pack [[gnu::vector_size(rank_step * sizeof(int)), gnu::aligned(sizeof(int)), gnu::may_alias]] =
         std::int32_t;
     for (Count first = 0; first < size_; first += 2 * rank_step) {
@@ -124,7 +124,7 @@ class DenseBitmap {
     order_ = scratch_.sorted;
   }
 
-  RIFFLE_INLINE void sort_by_summary(std::int32_t first, std::int32_t last) {
+  RIFFLE_HOST_INLINE void sort_by_summary(std::int32_t first, std::int32_t last) {
     for (Count item = 0; item < size_; ++item) {
       const auto word = Word<std::int32_t>::of(used_[item]);
       summary_[word.index] |= word.bits;

@@ -30,8 +30,8 @@ class LaneSums {
  public:
   using Scratch = typename Directory::Scratch;
 
-  static RIFFLE_INLINE void run(const Lane& lane, Scratch& scratch, const Job& job, const Task& task,
-                                const DenseWindows<Value>& windows) {
+  static RIFFLE_HOST_INLINE void run(const Lane& lane, Scratch& scratch, const Job& job, const Task& task,
+                                     const DenseWindows<Value>& windows) {
     if (task.highest - task.lowest < windows.size && lane.worker() < windows.threads) {
       sum_densely(lane, job, task, windows.sums + lane.worker() * windows.size,
                   static_cast<Key>(windows.size - 1));
@@ -43,7 +43,7 @@ class LaneSums {
  private:
   /// Calls add(weight, segment) for each row of B, in order.
   template <class Add>
-  static RIFFLE_INLINE void for_each_row(const Lane& lane, const Job& job, const Task& task, Add add) {
+  static RIFFLE_HOST_INLINE void for_each_row(const Lane& lane, const Job& job, const Task& task, Add add) {
     if (task.a_begin == task.a_end) return;
     const bool scattered = job.factors.scatters(task.a_begin, task.a_end, Tuning::prefetch_span);
     const bool narrows = task.from > 0 || task.to < job.c.cols;
@@ -54,8 +54,8 @@ class LaneSums {
     }
   }
 
-  static RIFFLE_INLINE void sum_densely(const Lane& lane, const Job& job, Task task, Value* __restrict sums,
-                                        Key mask) {
+  static RIFFLE_HOST_INLINE void sum_densely(const Lane& lane, const Job& job, Task task,
+                                             Value* __restrict sums, Key mask) {
     const Index* own = job.c.columns + task.first;
     const Index* __restrict columns = job.factors.b.columns;
     const Value* __restrict values = job.values.b;
@@ -89,8 +89,8 @@ class LaneSums {
     }
   }
 
-  static RIFFLE_INLINE void sum_by_directory(const Lane& lane, Scratch& scratch, const Job& job,
-                                             const Task& task) {
+  static RIFFLE_HOST_INLINE void sum_by_directory(const Lane& lane, Scratch& scratch, const Job& job,
+                                                  const Task& task) {
     const Directory directory(lane, scratch, job.c.columns + task.first, task.size, task.lowest + job.c.base,
                               task.highest + job.c.base);
     const Key origin = task.lowest + job.factors.b.base;

@@ -22,14 +22,14 @@ class RankedProducts {
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
 
  public:
-  RIFFLE_INLINE RankedProducts(const Lane& lane, const Factors<Offset, Index>& factors,
-                               const ProductValues<Value>& values)
+  RIFFLE_HOST_INLINE RankedProducts(const Lane& lane, const Factors<Offset, Index>& factors,
+                                    const ProductValues<Value>& values)
       : lane_(lane), factors_(factors), values_(values) {
     for (int place = 0; place < width; ++place) places_[place] = place;
   }
 
   /// Takes the products of A's entries [begin, end). False if they are too many.
-  RIFFLE_INLINE bool expand(Offset begin, Offset end) {
+  RIFFLE_HOST_INLINE bool expand(Offset begin, Offset end) {
     if (end - begin > Tuning::many_ways) return false;
     const bool scattered = begin < end && factors_.scatters(begin, end, Tuning::prefetch_span);
     const Index* columns = factors_.b.columns;
@@ -57,13 +57,13 @@ class RankedProducts {
   }
 
   /// The number of distinct columns.
-  RIFFLE_INLINE int count() {
+  RIFFLE_HOST_INLINE int count() {
     if (!repeats_known_row()) find_distinct();
     return distinct_;
   }
 
   /// Writes the row's sorted columns, plus `rebase`, and its sums. Either array may be null.
-  RIFFLE_INLINE void write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
+  RIFFLE_HOST_INLINE void write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
     if (!repeats_known_row()) {
       find_distinct();
       rank();
@@ -83,7 +83,7 @@ class RankedProducts {
   }
 
  private:
-  RIFFLE_INLINE void prefetch(Count entry) const {
+  RIFFLE_HOST_INLINE void prefetch(Count entry) const {
     if constexpr (has_values) {
       factors_.prefetch_after(lane_, entry, factors_.b.columns, values_.b);
     } else {
@@ -92,7 +92,7 @@ class RankedProducts {
   }
 
   template <int Size>
-  RIFFLE_INLINE void copy(const Index* columns, Count entry, Count from, Count to) {
+  RIFFLE_HOST_INLINE void copy(const Index* columns, Count entry, Count from, Count to) {
     if constexpr (Size == 1) {
       columns_[to] = columns[from];
     } else {
@@ -107,9 +107,9 @@ class RankedProducts {
     }
   }
 
-  static RIFFLE_INLINE Pack& pack_at(Index* items) { return *reinterpret_cast<Pack*>(items); }
+  static RIFFLE_HOST_INLINE Pack& pack_at(Index* items) { return *reinterpret_cast<Pack*>(items); }
 
-  RIFFLE_INLINE bool repeats_known_row() {
+  RIFFLE_HOST_INLINE bool repeats_known_row() {
     if (size_ != known_size_) return false;
     const Index shift = columns_[0] - known_[0];
     Pack differs{};
@@ -121,7 +121,7 @@ class RankedProducts {
   }
 
   /// Makes this the known row, and puts each column's first occurrence in `firsts_`; the rest sort last.
-  RIFFLE_INLINE void find_distinct() {
+  RIFFLE_HOST_INLINE void find_distinct() {
     const int size = known_size_ = size_;
     Pack counts{};
     for (int first = 0; first < size; first += width) {
@@ -140,7 +140,7 @@ class RankedProducts {
     for (int place = 0; place < width; ++place) distinct_ += static_cast<int>(counts[place]);
   }
 
-  RIFFLE_INLINE void rank() {
+  RIFFLE_HOST_INLINE void rank() {
     const int size = size_;
     for (int first = 0; first < size; first += width) {
       const Pack own = pack_at(known_ + first);
