@@ -29,3 +29,10 @@
 
 // For the one-lane form of a step, which may use what only a CPU has.
 #define RIFFLE_HOST_INLINE inline __attribute__((always_inline))
+
+// For a short loop that only a CPU runs, and that its compiler would leave rolled or turn into a memcpy.
+#if defined(__CUDACC__)
+#define RIFFLE_UNROLL_ON_HOST
+#else
+#define RIFFLE_UNROLL_ON_HOST _Pragma("GCC unroll 32")
+#endif

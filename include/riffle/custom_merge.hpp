@@ -31,7 +31,9 @@ struct ComparatorOrder {
   bool descending;
 
   [[nodiscard]] static RIFFLE_INLINE Rank rank(const Key& key) { return key; }
-  [[nodiscard]] static RIFFLE_INLINE Key key(const Rank& rank, const Key* /*original*/) { return rank; }
+  static RIFFLE_INLINE void rank_all(Key* /*keys*/, int /*count*/) {}
+  [[nodiscard]] static RIFFLE_INLINE bool is_reversible() { return true; }
+  [[nodiscard]] static RIFFLE_INLINE Key key(const Rank& rank) { return rank; }
   [[nodiscard]] RIFFLE_INLINE bool less(const Rank& a, const Rank& b) const {
     return descending ? comparator(b, a) : comparator(a, b);
   }

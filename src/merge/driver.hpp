@@ -1,6 +1,7 @@
 // Segmented merge and sort: short segments in one pass, then the passes that long ones need.
 #pragma once
 
+#include "merge/lone_segment.hpp"
 #include "merge/rounds.hpp"
 #include "merge/short_segments.hpp"
 #include "primitives/workspace.hpp"
@@ -41,11 +42,17 @@ void merge_by_rounds(const Device& device, const MergeJob<Order>& job) {
 
 /// Leaves room in a tile for the segment that runs over the window's end, and tiles for every worker.
 template <class Device>
-int window_size(const Device& device, const Segments& segments, int capacity) {
-  const Count overhang = smaller(segments.longest, 2 * divide_up(segments.entries, segments.count));
-  const Count size = capacity - larger<Count>(capacity / 32, smaller<Count>(overhang, capacity / 4));
-  const Count share = segments.entries / (8 * device.workers());
-  return static_cast<int>(smaller(size, larger<Count>(share, Device::Tuning::Merge::least_window)));
+Windows choose_windows(const Device& device, const Segments& segments, int capacity) {
+  using Tuning = typename Device::Tuning::Merge;
+  const Count mean = segments.entries / segments.count;
+  // Lanes take whole multiples of their items. The mean segment's waste counts if it is above average.
+  constexpr int grain = Tuning::lanes == 1 ? 2 : Tuning::items;
+  const auto padding = static_cast<int>(larger<Count>(grain / 2, grain - 1 - (mean + grain - 1) % grain));
+  const Count overhang = smaller(segments.longest, mean + mean / 4 + grain);
+  const Count fitting = capacity - larger<Count>(capacity / 32, smaller<Count>(overhang, capacity / 4));
+  const Count room = segments.entries + segments.count * padding;
+  const Count size = smaller(fitting, larger<Count>(room / (8 * device.workers()), Tuning::least_window));
+  return {room / size + 1, static_cast<int>(size), padding};
 }
 
 template <class Device, class Order>
@@ -54,20 +61,27 @@ void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
   using Find = FindWindows<Device, Order>;
   constexpr int capacity = MergeTile<Device, Order>::capacity;
   const Segments& segments = job.segments;
-  const int size = window_size(device, segments, capacity);
-  const Count windows = (segments.entries + segments.count / segments_per_entry) / size + 1;
+  if constexpr (TeamOf<Device, 32>::lanes > 1 && std::is_same_v<Order, NumberOrder<std::uint32_t>>) {
+    if (segments.count == 1 && segments.runs > Long::ways &&
+        segments.entries > Long::ways * Long::tile_size && suits_radix_sort(job)) {
+      return job.payload.word_bytes == 8 ? radix_sort<std::int64_t>(device, job)
+                                         : radix_sort<std::int32_t>(device, job);
+    }
+  }
+  const Windows windows = choose_windows(device, segments, capacity);
 
   // What long segments need is taken now, since the host learns of them only after output is written.
   const Count long_entries = segments.longest > capacity ? segments.entries : 0;
-  const Buffer<WindowStart> starts(device, windows + 1);
+  const Buffer<WindowStart> starts(device, windows.count + 1);
   const Buffer<LongTile> long_tiles(device, Long::most_tiles(long_entries));
   const Buffer<Count> cuts(device, long_tiles.size() * Long::ways);
   const SpareEntries<Order> spare(device, job, segments.runs > Long::ways ? long_entries : 0);
   const auto long_work = zeroed<LongWork>(device, long_entries > 0 ? 1 : 0);
 
-  launch(device, "riffle::merge::find_windows", windows / Find::starts_per_tile + 1,
-         Find{segments, windows, size, starts.data(), long_tiles.data(), long_work.data()});
-  launch(device, "riffle::merge::merge_windows", windows, MergeWindows<Device, Order>{job, starts.data()});
+  launch(device, "riffle::merge::find_windows", windows.count / Find::starts_per_tile + 1,
+         Find{segments, windows, starts.data(), long_tiles.data(), long_work.data()});
+  launch(device, "riffle::merge::merge_windows", windows.count,
+         MergeWindows<Device, Order>{job, starts.data(), windows.padding});
   if (long_entries == 0) return;
 
   const LongWork work = read_back(device, long_work.data());

@@ -164,7 +164,7 @@ struct LongSegments {
       }
       team.sync();
       Tile::merge(
-          team, scratch.merge, pass.job_for(pass.tiles[tile]), scratch.slice_starts[ways],
+          team, scratch.merge, pass.job_for(pass.tiles[tile]), scratch.slice_starts[ways], 0,
           [&](int slot) { return scratch.shifts[scratch.slices[slot]] + slot; }, 1, [](int) { return 0; },
           scratch.out);
     }

@@ -13,8 +13,13 @@ struct WindowStart {
   Count previous_begin;
 };
 
-/// A segment takes a fraction of an entry's room in a window, so that empty ones are shared out too.
-inline constexpr int segments_per_entry = 8;
+/// A segment takes `padding` more room in a window than it has entries: the room that a tile leaves unused
+/// after it. Empty segments are thus shared out too.
+struct Windows {
+  Count count;
+  int size;
+  int padding;
+};
 
 /// A warp finds the start of one window, and lists the tiles of a long segment that ends the one before.
 template <class Device, class Order>
@@ -24,8 +29,7 @@ struct FindWindows {
   static constexpr int starts_per_tile = Team::lanes == 1 ? 256 : Team::warps;
 
   Segments segments;
-  Count windows;
-  int window_size;
+  Windows windows;
   WindowStart* starts;
   LongTile* long_tiles;
   LongWork* long_work;
@@ -33,9 +37,9 @@ struct FindWindows {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const auto warp = team.warp();
     const auto window_of_is_below = [&](Count segment, Count window) {
-      return segments.begin(segment) + segment / segments_per_entry < window * window_size;
+      return segments.begin(segment) + segment * windows.padding < window * windows.size;
     };
-    const Count last = smaller(windows + 1, (tile + 1) * starts_per_tile);
+    const Count last = smaller(windows.count + 1, (tile + 1) * starts_per_tile);
     for (Count window = tile * starts_per_tile + team.warp_index(); window < last; window += Team::warps) {
       const Count first = partition_point(warp, Count{0}, segments.count,
                                           [&](Count segment) { return window_of_is_below(segment, window); });
@@ -59,6 +63,7 @@ struct MergeWindows {
 
   MergeJob<Order> job;
   const WindowStart* starts;
+  int padding;
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count window) const {
     Count segment = starts[window].segment;
@@ -70,7 +75,7 @@ struct MergeWindows {
       const Batch batch = next_batch(segment, begin, end_segment, next);
       if (batch.end > begin) {
         Tile::merge(
-            team, scratch, job, static_cast<int>(batch.end - begin), [&](int slot) { return begin + slot; },
+            team, scratch, job, static_cast<int>(batch.end - begin), begin, [](int slot) { return slot; },
             static_cast<int>(batch.end_segment - segment),
             [&](int i) { return static_cast<int>(job.segments.begin(segment + i) - begin); }, begin);
       }
@@ -98,8 +103,8 @@ struct MergeWindows {
       }
       return batch;
     } else {
-      return next.begin - begin <= Tile::capacity ? Batch{next.segment, next.begin}
-                                                  : Batch{next.segment - 1, next.previous_begin};
+      const bool all_fit = next.begin - begin + (next.segment - segment - 1) * padding <= Tile::capacity;
+      return all_fit ? Batch{next.segment, next.begin} : Batch{next.segment - 1, next.previous_begin};
     }
   }
 };

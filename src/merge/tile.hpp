@@ -45,44 +45,57 @@ struct MergeTile {
       sizeof(Key) <= 4 ? Tuning::resident_teams : Tuning::resident_teams / 2;
   using Scratch = TileMerge<Team, Order, items>;
 
-  /// Merges the entries at position_of(0), position_of(1), ... into consecutive places from `out`.
-  template <class PositionOf, class SegmentBegin>
+  /// Merges the entries at first + offset_of(0), first + offset_of(1), ... into the places from `out`.
+  template <class OffsetOf, class SegmentBegin>
   static RIFFLE_INLINE void merge(const Team& team, Scratch& scratch, const MergeJob<Order>& job, int size,
-                                  const PositionOf& position_of, int segments,
+                                  Count first, const OffsetOf& offset_of, int segments,
                                   const SegmentBegin& segment_begin, Count out) {
-    if (job.payload.from != nullptr) prefetch_values(team, job.payload, size, position_of, out);
-    const auto rank_of = [&](int slot) { return job.order.rank(job.keys[position_of(slot)]); };
-    scratch.merge(team, job.order, size, rank_of, segments, segment_begin);
+    const Key* keys = job.keys + first;
+    const Payload payload = job.payload;
+    if (payload.from != nullptr) prefetch_values(team, payload, size, first, offset_of);
+    scratch.merge(
+        team, job.order, size, [&](int slot) { return keys[offset_of(slot)]; }, segments, segment_begin,
+        [&](Key* loaded, int count) RIFFLE_INLINED { job.order.rank_all(loaded, count); });
 
-    const auto source_of = [&](int place) { return position_of(scratch.slot_at(place)); };
-    with_word_type(job.payload, [&]<class Word>(Word) RIFFLE_INLINED {
-      const Payload payload = job.payload;
+    const auto source_of = [&](int place) { return offset_of(scratch.slot_at(place)); };
+    with_word_type(payload, [&]<class Word>(Word) RIFFLE_INLINED {
       Word* to = static_cast<Word*>(payload.to) + out * payload.words;
       if (payload.words == 1 && payload.from != nullptr) {
-        const auto* from = static_cast<const Word*>(payload.from);
+        const auto* from = static_cast<const Word*>(payload.from) + first;
         move(team, size, to, [&](int place) { return from[source_of(place)]; });
       } else {
-        for (int word = team.lane(); word < size * payload.words; word += Team::lanes) {
-          to[word] = payload_word<Word>(payload, source_of(word / payload.words), word % payload.words);
-        }
+        move_words(team, payload, size, to, [&](int place) { return first + source_of(place); });
       }
     });
-    move(team, size, job.keys_out + out,
-         [&](int place) { return job.order.key(scratch.rank_at(place), job.keys + source_of(place)); });
+    if (job.order.is_reversible()) {
+      move(team, size, job.keys_out + out, [&](int place) { return job.order.key(scratch.rank_at(place)); });
+    } else {
+      move(team, size, job.keys_out + out, [&](int place) { return keys[source_of(place)]; });
+    }
   }
 
  private:
   // The values are on their way while the keys are merged.
-  template <class PositionOf>
-  static RIFFLE_INLINE void prefetch_values(const Team& team, const Payload& payload, int size,
-                                            const PositionOf& position_of, Count out) {
+  template <class OffsetOf>
+  static RIFFLE_INLINE void prefetch_values(const Team& team, const Payload& payload, int size, Count first,
+                                            const OffsetOf& offset_of) {
     constexpr int entries_per_request = 8;
+    RIFFLE_NO_UNROLL
     for (int slot = team.lane() * entries_per_request; slot < size;
          slot += Team::lanes * entries_per_request) {
-      team.prefetch(static_cast<const char*>(payload.from) + position_of(slot) * payload.bytes());
-      // A CPU reads a line before it writes it.
-      if (Team::lanes == 1)
-        team.prefetch(static_cast<const char*>(payload.to) + (out + slot) * payload.bytes());
+      team.prefetch(static_cast<const char*>(payload.from) + (first + offset_of(slot)) * payload.bytes());
+    }
+  }
+
+  template <class Word, class PositionOf>
+  static RIFFLE_INLINE void move_words(const Team& team, const Payload& payload, int size, Word* to,
+                                       const PositionOf& position_of) {
+    for (int place = team.lane(); place < size; place += Team::lanes) {
+      const Count position = position_of(place);
+      RIFFLE_NO_UNROLL
+      for (int word = 0; word < payload.words; ++word) {
+        to[Count{place} * payload.words + word] = payload_word<Word>(payload, position, word);
+      }
     }
   }
 
@@ -92,10 +105,11 @@ struct MergeTile {
     if constexpr (Team::lanes == 1) {
       for (int place = 0; place < size; ++place) to[place] = read(place);
     } else {
-      T held[items];
+      T held[items]{};
       RIFFLE_UNROLL
-      for (int item = 0; item < items; ++item)
-        held[item] = read(smaller(item * Team::lanes + team.lane(), size - 1));
+      for (int item = 0; item < items; ++item) {
+        if (item * Team::lanes + team.lane() < size) held[item] = read(item * Team::lanes + team.lane());
+      }
       RIFFLE_UNROLL
       for (int item = 0; item < items; ++item) {
         if (item * Team::lanes + team.lane() < size) to[item * Team::lanes + team.lane()] = held[item];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <riffle/backends/function.hpp>
 
 namespace riffle::detail {
 
@@ -112,7 +113,7 @@ class SortingNetwork {
     constexpr int pairs[19][2] = {{0, 2}, {1, 3}, {4, 6}, {5, 7}, {0, 4}, {1, 5}, {2, 6},
                                   {3, 7}, {0, 1}, {2, 3}, {4, 5}, {6, 7}, {2, 4}, {3, 5},
                                   {1, 4}, {3, 6}, {1, 2}, {3, 4}, {5, 6}};
-#pragma GCC unroll 19
+    RIFFLE_UNROLL_ON_HOST
     for (const auto& pair : pairs) order(v[pair[0]], v[pair[1]]);
     for (int i = 0; i < block; i += 4) {
       interleave(v[i], v[i + 2]);
@@ -174,7 +175,7 @@ class SortingNetwork {
       for (int i = 0; i < Count; ++i) sort_within(v[i]);
     }
     merge_vectors<Count>(v);
-#pragma GCC unroll 8
+    RIFFLE_UNROLL_ON_HOST
     for (int i = 0; i < Count; ++i) to[first + i] = v[i];
     for (int i = Count; first > 0 && i < block; ++i) to[first + i] = ~Vector{};
   }
@@ -191,10 +192,10 @@ class SortingNetwork {
     }
     for (int first = 0; first < count; first += block) {
       Vector v[block];
-#pragma GCC unroll 8
+      RIFFLE_UNROLL_ON_HOST
       for (int i = 0; i < block; ++i) v[i] = vectors[first + i];
       finish<block>(v);
-#pragma GCC unroll 8
+      RIFFLE_UNROLL_ON_HOST
       for (int i = 0; i < block; ++i) vectors[first + i] = v[i];
     }
   }

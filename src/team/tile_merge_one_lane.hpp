@@ -11,6 +11,11 @@
 
 namespace riffle::detail {
 
+struct KeepRanks {
+  template <class Rank>
+  RIFFLE_INLINE void operator()(Rank* /*ranks*/, int /*count*/) const {}
+};
+
 template <class Team, class Order, int Items>
 class OneLaneTileMerge {
   using Rank = typename Order::Rank;
@@ -25,11 +30,11 @@ class OneLaneTileMerge {
  public:
   static constexpr int capacity = Items;
 
-  template <class RankOf, class SegmentBegin>
+  template <class RankOf, class SegmentBegin, class Adjust = KeepRanks>
   RIFFLE_INLINE void merge(const Team& /*team*/, const Order& order, int size, const RankOf& rank_of,
-                           int segments, const SegmentBegin& segment_begin) {
-    Rank* __restrict ranks = ranks_;
-    for (int slot = 0; slot < size; ++slot) ranks[slot] = rank_of(slot);
+                           int segments, const SegmentBegin& segment_begin, const Adjust& adjust = {}) {
+    for (int slot = 0; slot < size; ++slot) ranks_[slot] = rank_of(slot);
+    adjust(ranks_, size);
     [[maybe_unused]] const Spread spread = spread_of(0, size);
     for (int segment = 0, begin = 0; segment < segments; ++segment) {
       const int end = segment + 1 < segments ? segment_begin(segment + 1) : size;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <riffle/backends/cuda/tuning.hpp>
+#include <riffle/backends/cuda/tuning/transpose.hpp>
 
 namespace riffle::detail {
 

@@ -91,10 +91,19 @@ struct NumberOrder {
     }
     return key ^ flip;
   }
-  /// The key that had this rank. It is read again only if the rank does not tell.
-  [[nodiscard]] RIFFLE_INLINE Key key(Rank rank, const Key* original) const {
-    return floating ? *original : rank ^ flip;
+  /// Turns keys into ranks in place, deciding only once what kind they are.
+  RIFFLE_INLINE void rank_all(Bits* keys, int count) const {
+    if (floating) {
+      RIFFLE_UNROLL
+      for (int i = 0; i < count; ++i) keys[i] = NumberOrder{0, true}.rank(keys[i]);
+    }
+    const Bits mask = flip;
+    RIFFLE_UNROLL
+    for (int i = 0; i < count; ++i) keys[i] ^= mask;
   }
+  /// Whether `key` can tell a key from its rank.
+  [[nodiscard]] RIFFLE_INLINE bool is_reversible() const { return !floating; }
+  [[nodiscard]] RIFFLE_INLINE Key key(Rank rank) const { return rank ^ flip; }
   [[nodiscard]] static RIFFLE_INLINE bool less(Rank a, Rank b) { return a < b; }
 };
 
