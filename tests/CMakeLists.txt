@@ -11,6 +11,9 @@ target_compile_options(riffle_tests PRIVATE -ffp-contract=off -O1)
 riffle_enable_warnings(riffle_tests)
 if(NOT Kokkos_ENABLE_CUDA)
   target_precompile_headers(riffle_tests PRIVATE support/support.hpp)
+elseif(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  # nvcc warns of every generic lambda whose template parameters are given explicitly.
+  target_compile_options(riffle_tests PRIVATE "SHELL:-Xcudafe --diag_suppress=445")
 endif()
 
 foreach(folder IN LISTS riffle_operations)
