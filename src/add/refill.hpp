@@ -36,7 +36,9 @@ struct FindPresence {
         place = nearby_partition_point(larger<Count>(place, term.row_begin(row)), end,
                                        [&](Count i) { return term.column(i) < column; });
         if (bit == 0) found.before = static_cast<Offset>(place);
-        found.mask |= warp.ballot(place < end && term.column(place) == column) << bit;
+        found.mask |=
+            warp.ballot(entry == word * 32 + bit + warp.lane() && place < end && term.column(place) == column)
+            << bit;
       }
       if (warp.lane() == 0) presence[word] = found;
     }
@@ -49,8 +51,7 @@ struct RefillSum {
   using Scratch = NoScratch;
   static constexpr bool vectorised = true;
   static constexpr int tile_size = ForEach<Device, int>::tile_size;
-  /// The sums that a lane holds while it goes through the terms. One lane takes one word of each mask.
-  static constexpr int held = Team::lanes == 1 ? 32 : Device::Tuning::array_items;
+  static constexpr int items = Device::Tuning::array_items;
 
   TermBatch<Value, Offset> batch;
   Count nnz;
@@ -58,57 +59,73 @@ struct RefillSum {
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const Count end = smaller(nnz, (tile + 1) * tile_size);
-    for (Count first = tile * tile_size + team.lane(); first < end; first += held * Team::lanes) {
-      const int count = static_cast<int>(smaller<Count>(held, divide_up<Count>(end - first, Team::lanes)));
-      Value own[held];
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i)
-        own[i] = batch.continues && i < count ? sums[first + i * Team::lanes] : Value{};
-      for (int term = 0; term < batch.count; ++term) add_term(batch.terms[term], first, count, own);
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
-        if (i < count) sums[first + i * Team::lanes] = own[i];
-      }
-    }
-  }
-
-  static RIFFLE_INLINE void add_term(const PlannedTerm<Value, Offset>& term, Count first, int count,
-                                     Value (&own)[held]) {
-    if (term.sources == nullptr) {
-      add_values(term, first, count, own, [&](Count entry) { return term.values[entry]; });
-    } else {
-      add_values(term, first, count, own, [&](Count entry) {
-        return mapped_value(term.values, term.sources, term.source_offsets, entry);
-      });
-    }
-  }
-
-  template <class ValueAt>
-  static RIFFLE_INLINE void add_values(const PlannedTerm<Value, Offset>& term, Count first, int count,
-                                       Value (&own)[held], const ValueAt& value_at) {
     if constexpr (Team::lanes == 1) {
-      const Presence<Offset> word = term.presence[first >> 5];
-      const Value factor = term.factor;
-      Count entry = word.before;
-      for (std::uint32_t left = word.mask & ~0U >> (32 - count); left != 0; left &= left - 1) {
-        own[lowest_bit(left)] += scaled(factor, value_at(entry++));
-      }
+      // Short blocks stay in the first-level cache, and keep every term's stream moving.
+      constexpr int block = 128;
+      for (Count first = tile * tile_size; first < end; first += block)
+        sum_in_place(first, smaller(end, first + block));
     } else {
-      const std::uint32_t own_bit = 1U << (first & 31);
-      Presence<Offset> words[held];
-      Value values[held];
+      sum_in_registers(tile * tile_size + team.lane(), end);
+    }
+  }
+
+  /// Calls body(term, value_at) for each term in order.
+  template <class Body>
+  RIFFLE_INLINE void for_each_term(const Body& body) const {
+    for (int index = 0; index < batch.count; ++index) {
+      const PlannedTerm<Value, Offset> term = batch.terms[index];
+      if (term.sources == nullptr) {
+        body(term, [&](Count entry) { return term.values[entry]; });
+      } else {
+        body(term, [&](Count entry) {
+          return mapped_value(term.values, term.sources, term.source_offsets, entry);
+        });
+      }
+    }
+  }
+
+  RIFFLE_INLINE void sum_in_place(Count first, Count end) const {
+    for (Count entry = first; !batch.continues && entry < end; ++entry) sums[entry] = Value{};
+    for_each_term([&](const auto& term, const auto& value_at) RIFFLE_INLINED {
+      Count entry = term.presence[first >> 5].before;
+      for (Count word = first; word < end; word += 32) {
+        Value* own = sums + word;
+        std::uint32_t left = term.presence[word >> 5].mask;
+        if (left == ~0U) {
+          for (int i = 0; i < 32; ++i) own[i] += scaled(term.factor, value_at(entry + i));
+          entry += 32;
+        } else {
+          for (; left != 0; left &= left - 1) own[lowest_bit(left)] += scaled(term.factor, value_at(entry++));
+        }
+      }
+    });
+  }
+
+  RIFFLE_INLINE void sum_in_registers(Count first, Count end) const {
+    const auto entry = [&](int item) { return first + item * Team::lanes; };
+    const std::uint32_t own_bit = 1U << (first & 31);
+    Value own[items];
+    RIFFLE_UNROLL
+    for (int i = 0; i < items; ++i) own[i] = batch.continues && entry(i) < end ? sums[entry(i)] : Value{};
+    for_each_term([&](const auto& term, const auto& value_at) {
+      Presence<Offset> words[items];
+      Value values[items];
       RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i)
-        words[i] = i < count ? term.presence[(first + i * Team::lanes) >> 5] : Presence<Offset>{};
+      for (int i = 0; i < items; ++i)
+        words[i] = entry(i) < end ? term.presence[entry(i) >> 5] : Presence<Offset>{};
       RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
+      for (int i = 0; i < items; ++i) {
         const bool present = (words[i].mask & own_bit) != 0;
         values[i] = present ? value_at(words[i].before + count_bits(words[i].mask & (own_bit - 1))) : Value{};
       }
       RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
+      for (int i = 0; i < items; ++i) {
         if ((words[i].mask & own_bit) != 0) own[i] += scaled(term.factor, values[i]);
       }
+    });
+    RIFFLE_UNROLL
+    for (int i = 0; i < items; ++i) {
+      if (entry(i) < end) sums[entry(i)] = own[i];
     }
   }
 };

@@ -59,9 +59,11 @@ template <class Device, class Order>
 void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
   using Long = LongSegments<Device, Order>;
   using Find = FindWindows<Device, Order>;
-  constexpr int capacity = MergeTile<Device, Order>::capacity;
+  using Tile = MergeTile<Device, Order>;
+  constexpr int capacity = Tile::capacity;
+  constexpr bool on_cpu = Tile::Team::lanes == 1;
   const Segments& segments = job.segments;
-  if constexpr (TeamOf<Device, 32>::lanes > 1 && std::is_same_v<Order, NumberOrder<std::uint32_t>>) {
+  if constexpr (!on_cpu && std::is_same_v<Order, NumberOrder<std::uint32_t>>) {
     if (segments.count == 1 && segments.runs > Long::ways &&
         segments.entries > Long::ways * Long::tile_size && suits_radix_sort(job)) {
       return job.payload.word_bytes == 8 ? radix_sort<std::int64_t>(device, job)
@@ -70,7 +72,7 @@ void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
   }
   const Windows windows = choose_windows(device, segments, capacity);
 
-  // What long segments need is taken now, since the host learns of them only after output is written.
+  // The host does not know whether there are long segments, so it provides for as many as there could be.
   const Count long_entries = segments.longest > capacity ? segments.entries : 0;
   const Buffer<WindowStart> starts(device, windows.count + 1);
   const Buffer<LongTile> long_tiles(device, Long::most_tiles(long_entries));
@@ -84,14 +86,13 @@ void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
          MergeWindows<Device, Order>{job, starts.data(), windows.padding});
   if (long_entries == 0) return;
 
-  const LongWork work = read_back(device, long_work.data());
-  typename Long::Pass pass{
-      job, spare.keys.data(), spare.values.data(), long_tiles.data(), work.tiles, cuts.data(), 0};
-  for (; pass.number < work.passes; ++pass.number) {
-    launch(device, "riffle::merge::find_cuts", divide_up<Count>(work.tiles, Long::FindCuts::Team::warps),
-           typename Long::FindCuts{pass});
-    launch(device, "riffle::merge::merge_slices", work.tiles, typename Long::MergeSlices{pass});
-  }
+  // A CPU reads for free, and would have to wake its threads.
+
+  const Count tiles = on_cpu ? read_back(device, long_work.data()).tiles : long_tiles.size();
+  launch(device, "riffle::merge::merge_long_segments",
+         smaller<Count>(tiles, Count{device.workers()} * larger(1, Tile::resident_teams)),
+         MergeLongSegments<Device, Order>{job, spare.keys.data(), spare.values.data(), long_tiles.data(),
+                                          cuts.data(), long_work.data()});
 }
 
 template <class Device, class Order>

@@ -17,9 +17,12 @@ struct LongTile {
   int passes;
 };
 
+/// Starts at zero.
 struct LongWork {
   Count tiles;
   Count passes;
+  Count tasks_drawn;
+  Count tasks_done;
 };
 
 template <class Device, class Order>
@@ -82,124 +85,164 @@ struct LongSegments {
       return begin + outputs_before_tile() + tile_size >= end;
     }
   };
+};
 
-  /// A pass reads what the one before wrote, and a segment's last pass writes the output.
-  struct Pass {
-    MergeJob<Order> job;
-    typename Order::Key* spare_keys;
-    void* spare_values;
-    const LongTile* tiles;
-    Count tile_count;
-    Count* cuts;  ///< Where each tile starts in each run.
-    int number;
+/// All the passes in one launch, so that the host need not learn whether there are any. Teams draw tasks in
+/// order: a pass's cuts, its tiles, then the next pass's. A task waits for the stages before its own, whose
+/// tasks have all been drawn by running teams.
+template <class Device, class Order>
+struct MergeLongSegments {
+  using Long = LongSegments<Device, Order>;
+  using Group = typename Long::Group;
+  using Tile = MergeTile<Device, Order>;
+  using Team = typename Tile::Team;
+  static constexpr int resident_teams = Tile::resident_teams;
+  static constexpr bool vectorised = true;
+  static constexpr int ways = Long::ways;
+  static constexpr int held = ways / Team::Warp::lanes;
 
-    [[nodiscard]] RIFFLE_INLINE MergeJob<Order> job_for(const LongTile& tile) const {
-      MergeJob<Order> own = job;
-      const bool writes_output = (tile.passes - number) % 2 == 1;
-      if (number > 0) {
-        own.keys = writes_output ? spare_keys : job.keys_out;
-        own.payload.from = writes_output ? spare_values : job.payload.to;
-      }
-      if (!writes_output) {
-        own.keys_out = spare_keys;
-        own.payload.to = spare_values;
-      }
-      return own;
-    }
+  struct Task {
+    Count index;  // In its stage.
+    int pass;     // Negative when none are left.
+    bool finds_cuts;
+    bool is_awaited;
+  };
+  struct Scratch {
+    typename Tile::Scratch merge;
+    Count shifts[ways];  // From a slot of a slice to its position.
+    int slice_starts[ways + 1];
+    std::uint8_t slices[Tile::capacity];
+    Count out;
+    Task task;
   };
 
-  struct FindCuts {
-    using Team = TeamOf<Device, Device::Tuning::Merge::search_lanes>;
-    using Scratch = NoScratch;
-    static constexpr int held = ways / Team::Warp::lanes;
+  MergeJob<Order> job;
+  typename Order::Key* spare_keys;
+  void* spare_values;
+  const LongTile* tiles;
+  Count* cuts;  ///< Where each tile starts in each run.
+  LongWork* work;
 
-    Pass pass;
-
-    RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count team_index) const {
-      const auto warp = team.warp();
-      const Count tile = team_index * Team::warps + team.warp_index();
-      if (tile >= pass.tile_count || pass.number >= pass.tiles[tile].passes) return;
-      const Group group(pass.tiles[tile], pass.number);
-      const MergeJob<Order> job = pass.job_for(group.tile);
-      MultiwayCut<typename Team::Warp, held> cut;
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
-        cut.low[i] = group.run_begin(job.segments, warp.lane() * held + i);
-        cut.high[i] = group.run_begin(job.segments, warp.lane() * held + i + 1);
-      }
-      cut.find(
-          warp, job.order, [&](Count position) { return job.order.rank(job.keys[position]); },
-          group.outputs_before_tile(), slack);
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) pass.cuts[tile * ways + warp.lane() * held + i] = cut.low[i];
-    }
-  };
-
-  struct MergeSlices {
-    using Tile = MergeTile<Device, Order>;
-    using Team = typename Tile::Team;
-    static constexpr int resident_teams = Tile::resident_teams;
-    static constexpr bool vectorised = true;
-    static constexpr int held = ways / Team::Warp::lanes;
-    struct Scratch {
-      typename Tile::Scratch merge;
-      Count shifts[ways];  // From a slot of a slice to its position.
-      int slice_starts[ways + 1];
-      std::uint8_t slices[Tile::capacity];
-      Count out;
-    };
-
-    Pass pass;
-
-    RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-      if (pass.number >= pass.tiles[tile].passes) return;
-      if (team.warp_index() == 0) lay_out_slices(team.warp(), scratch, tile);
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count /*team_index*/) const {
+    if (work->tiles == 0) return;
+    if (team.lane() == 0) scratch.task.is_awaited = false;
+    RIFFLE_NO_UNROLL
+    while (true) {
+      if (team.lane() == 0) scratch.task = next_task(team, scratch.task.is_awaited);
       team.sync();
-      for (int slice = team.warp_index(); slice < ways; slice += Team::warps) {
-        const int end = scratch.slice_starts[slice + 1];
-        for (int slot = scratch.slice_starts[slice] + team.warp().lane(); slot < end;
-             slot += Team::Warp::lanes) {
-          scratch.slices[slot] = static_cast<std::uint8_t>(slice);
+      const Task task = scratch.task;
+      if (task.pass < 0) return;
+      const Count tile = task.finds_cuts ? task.index * Team::warps + team.warp_index() : task.index;
+      if (tile < work->tiles && task.pass < tiles[tile].passes) {
+        if (task.finds_cuts) {
+          find_cut(team.warp(), tile, task.pass);
+        } else {
+          merge_slices(team, scratch, tile, task.pass);
         }
       }
       team.sync();
-      Tile::merge(
-          team, scratch.merge, pass.job_for(pass.tiles[tile]), scratch.slice_starts[ways], 0,
-          [&](int slot) { return scratch.shifts[scratch.slices[slot]] + slot; }, 1, [](int) { return 0; },
-          scratch.out);
     }
+  }
 
-    RIFFLE_INLINE void lay_out_slices(const typename Team::Warp& warp, Scratch& scratch, Count tile) const {
-      const Group group(pass.tiles[tile], pass.number);
-      const Count* cuts = pass.cuts + tile * ways;
-      Count begins[held];
-      int sizes[held];
-      int own_size = 0;
-      Count earlier = 0;
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
-        const int run = warp.lane() * held + i;
-        const Count end =
-            group.ends_with_tile() ? group.run_begin(pass.job.segments, run + 1) : cuts[ways + run];
-        begins[i] = cuts[run];
-        sizes[i] = static_cast<int>(end - begins[i]);
-        own_size += sizes[i];
-        earlier += begins[i] - group.run_begin(pass.job.segments, run);
-      }
-      int slot = warp_prefix(warp, own_size).before;
-      RIFFLE_UNROLL
-      for (int i = 0; i < held; ++i) {
-        scratch.shifts[warp.lane() * held + i] = begins[i] - slot;
-        slot += sizes[i];
-        scratch.slice_starts[warp.lane() * held + i + 1] = slot;
-      }
-      earlier = warp_sum(warp, earlier);
-      if (warp.lane() == 0) {
-        scratch.slice_starts[0] = 0;
-        scratch.out = group.begin + earlier;
+  [[nodiscard]] RIFFLE_INLINE Task next_task(const Team& team, bool last_is_awaited) const {
+    if (last_is_awaited) {
+      team.memory_fence();
+      team.atomic_add(&work->tasks_done, 1);
+    }
+    const Count cut_tasks = divide_up<Count>(work->tiles, Team::warps);
+    const Count pass_tasks = cut_tasks + work->tiles;
+    const Count ticket = team.atomic_add(&work->tasks_drawn, 1);
+    Task task{ticket, 0, false, false};
+    for (; task.index >= pass_tasks; task.index -= pass_tasks) ++task.pass;
+    if (task.pass >= work->passes) return {0, -1, false, false};
+    task.finds_cuts = task.index < cut_tasks;
+    task.is_awaited = task.finds_cuts || task.pass + 1 < work->passes;
+    if (!task.finds_cuts) task.index -= cut_tasks;
+    while (team.atomic_load(&work->tasks_done) < ticket - task.index) team.pause();
+    team.memory_fence();
+    return task;
+  }
+
+  /// A pass reads what the one before wrote, and a segment's last pass writes the output.
+  [[nodiscard]] RIFFLE_INLINE MergeJob<Order> job_for(Count tile, int pass) const {
+    MergeJob<Order> own = job;
+    const bool writes_output = (tiles[tile].passes - pass) % 2 == 1;
+    if (pass > 0) {
+      own.keys = writes_output ? spare_keys : job.keys_out;
+      own.payload.from = writes_output ? spare_values : job.payload.to;
+    }
+    if (!writes_output) {
+      own.keys_out = spare_keys;
+      own.payload.to = spare_values;
+    }
+    return own;
+  }
+
+  RIFFLE_INLINE void find_cut(const typename Team::Warp& warp, Count tile, int pass) const {
+    const Group group(tiles[tile], pass);
+    const auto* keys = job_for(tile, pass).keys;
+    MultiwayCut<typename Team::Warp, held> cut;
+    RIFFLE_UNROLL
+    for (int i = 0; i < held; ++i) {
+      cut.low[i] = group.run_begin(job.segments, warp.lane() * held + i);
+      cut.high[i] = group.run_begin(job.segments, warp.lane() * held + i + 1);
+    }
+    cut.find(
+        warp, job.order, [&](Count position) { return job.order.rank(keys[position]); },
+        group.outputs_before_tile(), Long::slack);
+    RIFFLE_UNROLL
+    for (int i = 0; i < held; ++i) cuts[tile * ways + warp.lane() * held + i] = cut.low[i];
+  }
+
+  RIFFLE_INLINE void merge_slices(const Team& team, Scratch& scratch, Count tile, int pass) const {
+    if (team.warp_index() == 0) lay_out_slices(team.warp(), scratch, tile, pass);
+    team.sync();
+    for (int slice = team.warp_index(); slice < ways; slice += Team::warps) {
+      const int end = scratch.slice_starts[slice + 1];
+      RIFFLE_NO_UNROLL
+      for (int slot = scratch.slice_starts[slice] + team.warp().lane(); slot < end;
+           slot += Team::Warp::lanes) {
+        scratch.slices[slot] = static_cast<std::uint8_t>(slice);
       }
     }
-  };
+    team.sync();
+    Tile::merge(
+        team, scratch.merge, job_for(tile, pass), scratch.slice_starts[ways], 0,
+        [&](int slot) { return scratch.shifts[scratch.slices[slot]] + slot; }, 1, [](int) { return 0; },
+        scratch.out);
+  }
+
+  RIFFLE_INLINE void lay_out_slices(const typename Team::Warp& warp, Scratch& scratch, Count tile,
+                                    int pass) const {
+    const Group group(tiles[tile], pass);
+    const Count* own_cuts = cuts + tile * ways;
+    Count begins[held];
+    int sizes[held];
+    int own_size = 0;
+    Count earlier = 0;
+    RIFFLE_UNROLL
+    for (int i = 0; i < held; ++i) {
+      const int run = warp.lane() * held + i;
+      const Count end =
+          group.ends_with_tile() ? group.run_begin(job.segments, run + 1) : own_cuts[ways + run];
+      begins[i] = own_cuts[run];
+      sizes[i] = static_cast<int>(end - begins[i]);
+      own_size += sizes[i];
+      earlier += begins[i] - group.run_begin(job.segments, run);
+    }
+    int slot = warp_prefix(warp, own_size).before;
+    RIFFLE_UNROLL
+    for (int i = 0; i < held; ++i) {
+      scratch.shifts[warp.lane() * held + i] = begins[i] - slot;
+      slot += sizes[i];
+      scratch.slice_starts[warp.lane() * held + i + 1] = slot;
+    }
+    earlier = warp_sum(warp, earlier);
+    if (warp.lane() == 0) {
+      scratch.slice_starts[0] = 0;
+      scratch.out = group.begin + earlier;
+    }
+  }
 };
 
 }  // namespace riffle::detail

@@ -55,7 +55,7 @@ struct MergeTile {
     if (payload.from != nullptr) prefetch_values(team, payload, size, first, offset_of);
     scratch.merge(
         team, job.order, size, [&](int slot) { return keys[offset_of(slot)]; }, segments, segment_begin,
-        [&](Key* loaded, int count) RIFFLE_INLINED { job.order.rank_all(loaded, count); });
+        [order = job.order](Key* loaded, int count) RIFFLE_INLINED { order.rank_all(loaded, count); });
 
     const auto source_of = [&](int place) { return offset_of(scratch.slot_at(place)); };
     with_word_type(payload, [&]<class Word>(Word) RIFFLE_INLINED {

@@ -33,8 +33,11 @@ class OneLaneTileMerge {
   template <class RankOf, class SegmentBegin, class Adjust = KeepRanks>
   RIFFLE_INLINE void merge(const Team& /*team*/, const Order& order, int size, const RankOf& rank_of,
                            int segments, const SegmentBegin& segment_begin, const Adjust& adjust = {}) {
-    for (int slot = 0; slot < size; ++slot) ranks_[slot] = rank_of(slot);
-    adjust(ranks_, size);
+    for (int slot = 0; slot < size; ++slot) {
+      Rank rank = rank_of(slot);
+      adjust(&rank, 1);
+      ranks_[slot] = rank;
+    }
     [[maybe_unused]] const Spread spread = spread_of(0, size);
     for (int segment = 0, begin = 0; segment < segments; ++segment) {
       const int end = segment + 1 < segments ? segment_begin(segment + 1) : size;

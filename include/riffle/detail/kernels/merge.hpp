@@ -33,7 +33,7 @@ struct Segments {
   Count entries;
   OffsetArray offsets;
   OffsetArray run_offsets{};
-  Count longest = entries;  ///< An upper bound on a segment's entries. A small one saves a read-back.
+  Count longest = entries;  ///< An upper bound on a segment's entries. A small one saves workspace.
 
   [[nodiscard]] RIFFLE_INLINE bool has_runs() const { return run_offsets.data != nullptr; }
   [[nodiscard]] RIFFLE_INLINE Count run_begin(Count run) const { return has_runs() ? run_offsets[run] : run; }
@@ -133,8 +133,8 @@ MergeJob<NumberOrder<BitsOf<Number>>> number_job(const Segments& segments, const
 template <class Device, class Order>
 void check_segments(const Device& device, const char* operation, const MergeJob<Order>& job);
 
-/// Puts each segment in stable order. Allocates before it writes. Waits unless `segments.longest` shows
-/// that every segment fits a tile.
+/// Puts each segment in stable order. Allocates before it writes. Waits only for the
+/// rounds method, and for a lone segment that goes to the radix sort.
 template <class Device, class Order>
 void merge_segments(const Device& device, const MergeJob<Order>& job, MergeMethod method);
 
