@@ -121,30 +121,6 @@ struct SlicePieces {
   }
 };
 
-/// Calls step(warp, slice) for each slice, with a warp to each. On a CPU, the threads take about the
-/// slices that they will multiply, which places the memory that they touch first.
-template <class Device, class Step>
-struct ForEachSlice {
-  using Team = TeamOf<Device, 128>;
-  using Scratch = NoScratch;
-  static constexpr int slices_per_tile = Device::Tuning::Spmv::built_slices_per_tile;
-
-  Count slices;
-  Step step;
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
-    const Count end = smaller(slices, (tile + 1) * slices_per_tile);
-    for (Count slice = tile * slices_per_tile + team.warp_index(); slice < end; slice += Team::warps)
-      step(team.warp(), slice);
-  }
-};
-
-template <class Device, class Step>
-void for_each_slice(const Device& device, const char* label, Count slices, const Step& step) {
-  using Kernel = ForEachSlice<Device, Step>;
-  launch(device, label, divide_up<Count>(slices, Kernel::slices_per_tile), Kernel{slices, step});
-}
-
 /// Writes each header, without its start, for the shortest code that holds the slice's columns.
 template <class Format, class Offset>
 struct ChooseCode {

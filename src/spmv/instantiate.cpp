@@ -10,8 +10,8 @@ namespace riffle::detail {
                      Update<Scalar>, Scalar*);
 RIFFLE_FOR_EACH_PRODUCT_TYPE(RIFFLE_INSTANTIATE)
 
-#define RIFFLE_INSTANTIATE_PLAN(Value, Offset, Index)                                \
-  template std::unique_ptr<PlannedSpmv<ThisDevice, Value, Offset, Index>> plan_spmv( \
+#define RIFFLE_INSTANTIATE_PLAN(Value, Offset, Index)                                               \
+  template std::unique_ptr<PlannedSpmv<ThisDevice, CsrRef<Value, Offset, Index>, Value>> plan_spmv( \
       const ThisDevice&, const CsrRef<Value, Offset, Index>&, const SpmvPlanOptions&);
 RIFFLE_FOR_EACH_MATRIX_TYPE(RIFFLE_INSTANTIATE_PLAN)
 

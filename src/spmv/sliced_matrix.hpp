@@ -3,6 +3,7 @@
 
 #include <riffle/spmv_layout.hpp>
 
+#include "primitives/for_each_warp.hpp"
 #include "spmv/build_slices.hpp"
 #include "spmv/hot_columns.hpp"
 #include "spmv/multiply_slices.hpp"
@@ -29,20 +30,20 @@ class SlicedMatrix {
     const Count count = slices().count;
     launch(device, "riffle::spmv_plan::sort_windows", pieces.windows(),
            SortWindows<Device, Offset, Index>{pieces, slots_.data()});
-    for_each_slice(device, "riffle::spmv_plan::choose_codes", count,
-                   ChooseCode<Format, Offset>{pieces, slices()});
+    for_each_warp(device, "riffle::spmv_plan::choose_codes", count,
+                  ChooseCode<Format, Offset>{pieces, slices()});
     exclusive_scan<Count>(device, "riffle::spmv_plan::place_slices", count, SliceSize<Format>{slices()},
                           PlaceSlice<Format>{slices()});
     bytes_ = Buffer<std::byte>(device, read_back(device, headers_.data() + count).start());
     choose_hot_columns(device, a, options.layout);
-    for_each_slice(device, "riffle::spmv_plan::fill_columns", count,
-                   FillColumns<Format, Offset>{pieces, slices(), hot_.places.data()});
+    for_each_warp(device, "riffle::spmv_plan::fill_columns", count,
+                  FillColumns<Format, Offset>{pieces, slices(), hot_.places.data()});
     hot_.places = {};
   }
 
   void take_values(const Device& device, const CsrRef<Value, Offset, Index>& a) {
-    for_each_slice(device, "riffle::spmv_plan::fill_values", slices().count,
-                   FillValues<Format, Offset>{pieces_of(a), slices(), a.values, conjugated_});
+    for_each_warp(device, "riffle::spmv_plan::fill_values", slices().count,
+                  FillValues<Format, Offset>{pieces_of(a), slices(), a.values, conjugated_});
   }
 
   [[nodiscard]] SpmvPlanSummary summary() const {

@@ -18,12 +18,12 @@ void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, co
     transpose(device, a, op, transposed);
     return spmv(device, transposed.ref(), Op::none, x, update, y);
   }
-  RowDivision<Device, Scalar>(device, a, Tenure::one_call)
-      .multiply(device, vector_product(a, op, x, update, y));
+  multiply_rows(device, divide_rows<Scalar>(device, a, Tenure::one_call),
+                vector_product(a, op, x, update, y));
 }
 
 template <class Device, class Value, class Offset, class Index>
-class ChosenSpmv final : public PlannedSpmv<Device, Value, Offset, Index> {
+class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>, Value> {
   using Matrix = CsrRef<Value, Offset, Index>;
 
  public:
@@ -34,7 +34,7 @@ class ChosenSpmv final : public PlannedSpmv<Device, Value, Offset, Index> {
     if (keeps_rows || transposes(options.op)) csr_.emplace(device, a, options.op);
     const Matrix applied = csr_ ? csr_->ref() : a;
     if (keeps_rows) {
-      rows_.emplace(device, applied, Tenure::plan);
+      rows_ = divide_rows<Wide<Value>>(device, applied, Tenure::plan);
     } else {
       slices_.emplace(device, applied, SpmvPlanOptions{csr_ ? Op::none : options.op, options.layout});
     }
@@ -65,19 +65,18 @@ class ChosenSpmv final : public PlannedSpmv<Device, Value, Offset, Index> {
   template <class Scalar>
   void multiply(const Device& device, const Scalar* x, Update<Scalar> update, Scalar* y) {
     if (slices_) return slices_->multiply(device, x, update, y);
-    rows_->multiply(device, vector_product(csr_->ref(), Op::none, x, update, y));
+    multiply_rows(device, *rows_, vector_product(csr_->ref(), Op::none, x, update, y));
   }
 
   /// What `rows_` multiplies, or the transpose through which new values reach `slices_`.
   std::optional<StoredMatrix<Value, Offset, Index>> csr_;
-  std::optional<RowDivision<Device, Wide<Value>>> rows_;
+  std::optional<RowDivision> rows_;
   std::optional<SlicedMatrix<Device, Value, Offset, Index>> slices_;
 };
 
 template <class Device, class Value, class Offset, class Index>
-std::unique_ptr<PlannedSpmv<Device, Value, Offset, Index>> plan_spmv(const Device& device,
-                                                                     const CsrRef<Value, Offset, Index>& a,
-                                                                     const SpmvPlanOptions& options) {
+std::unique_ptr<PlannedSpmv<Device, CsrRef<Value, Offset, Index>, Value>> plan_spmv(
+    const Device& device, const CsrRef<Value, Offset, Index>& a, const SpmvPlanOptions& options) {
   return std::make_unique<ChosenSpmv<Device, Value, Offset, Index>>(device, a, options);
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "spmv/product.hpp"
+#include "spmv/staged_tile.hpp"
 
 namespace riffle::detail {
 
@@ -12,47 +13,20 @@ struct StagedRows {
   using Offset = typename Product::Offset;
   using Scalar = typename Product::Scalar;
   using Team = TeamOf<Device, Tuning::lanes>;
-  static constexpr int items = Tuning::items;
-  static constexpr int window = Team::lanes * items;
+  static constexpr int window = Tuning::window;
+  static constexpr int items = window / Team::lanes;
   static constexpr int resident_teams = sizeof(Scalar) + sizeof(Offset) <= 12 ? Tuning::resident_teams : 0;
   struct Scratch {
     SumScratch<Scalar, window> sum;
-    std::uint16_t row_starts[window + 1];  // Of the whole rows, counted from the window's start.
-    RowTile<Offset> rows;
+    StagedTile<Offset, window> tile;
   };
 
   Product product;
   RowCuts cuts;
   SharedRows<Scalar> shared;
 
-  RIFFLE_INLINE void find_cuts(const Team& team, Scratch& scratch, Count tile) const {
-    if (team.warp_index() >= 2) return;
-    const RowCut<Offset> cut = cuts.find(team.warp(), product.a, tile + team.warp_index());
-    if (team.warp().lane() == 0) (team.warp_index() == 0 ? scratch.rows.from : scratch.rows.to) = cut;
-  }
-
-  RIFFLE_INLINE void stage_row_starts(const Team& team, Scratch& scratch, Offset first_row, int row_count,
-                                      Offset begin) const {
-    constexpr int batch = Tuning::row_batch;
-    const Offset* offsets = product.a.offsets + first_row;
-    RIFFLE_NO_UNROLL
-    for (int first = team.lane(); first <= row_count; first += batch * Team::lanes) {
-      Offset starts[batch];
-      RIFFLE_UNROLL
-      for (int i = 0; i < batch; ++i)
-        starts[i] = team.load(offsets + smaller(first + i * Team::lanes, row_count));
-      RIFFLE_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        const int row = first + i * Team::lanes;
-        if (row <= row_count)
-          scratch.row_starts[row] = static_cast<std::uint16_t>(starts[i] - product.a.base - begin);
-      }
-    }
-  }
-
   /// The row starts are read while the entries are on their way.
-  RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Offset first_row, int row_count, Offset begin,
-                           int size) const {
+  RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Offset begin, int size) const {
     const auto* columns = product.a.columns + begin + team.lane();
     const auto* values = product.a.values + begin + team.lane();
     const int left = size - team.lane();
@@ -67,7 +41,7 @@ struct StagedRows {
     for (int i = 0; i < items; ++i) {
       if (i * Team::lanes < left) value[i] = team.load_once(values + i * Team::lanes);
     }
-    stage_row_starts(team, scratch, first_row, row_count, begin);
+    scratch.tile.template stage_row_starts<Tuning::row_batch>(team, product.a, begin);
     RIFFLE_UNROLL
     for (int i = 0; i < items; ++i) {
       if (i * Team::lanes < left) x[i] = team.load(product.x_from_base + column[i]);
@@ -77,28 +51,24 @@ struct StagedRows {
       scratch.sum.terms.set(i * Team::lanes + team.lane(), product.times(value[i], x[i]));
   }
 
-  /// Sums every run but the first of each row. Two such runs start at least 32 apart, so each stretch of
-  /// 32 terms holds at most one start, and gets one lane. The last lanes are the least likely to have rows.
-  RIFFLE_INLINE void sum_later_runs(const Team& team, Scratch& scratch, int row_count) const {
+  /// The last lanes are the least likely to have rows of their own.
+  RIFFLE_INLINE void sum_later_runs(const Team& team, Scratch& scratch) const {
     const int stretch = Team::lanes - 1 - team.lane();
-    const int at = stretch * run_length;
-    if (at <= scratch.row_starts[0] || at >= scratch.row_starts[row_count]) return;
-    const int row =
-        partition_point(0, row_count, [&](int probe) { return scratch.row_starts[probe + 1] <= at; });
-    const int row_begin = scratch.row_starts[row];
-    const int begin = at + row_begin % run_length;
-    const int end = smaller<int>(scratch.row_starts[row + 1], begin + run_length);
-    if (row_begin < at) scratch.sum.run_totals.set(stretch, sum_run(begin, end, scratch.sum.terms));
+    const Stretch run = scratch.tile.later_run(stretch);
+    if (run.begin >= run.limit) return;
+    scratch.sum.run_totals.set(
+        stretch, sum_run(run.begin, smaller(run.limit, run.begin + run_length), scratch.sum.terms));
   }
 
   RIFFLE_INLINE Scalar sum_first_run(const Scratch& scratch, int row) const {
-    const int begin = scratch.row_starts[row];
-    return sum_run(begin, smaller<int>(scratch.row_starts[row + 1], begin + run_length), scratch.sum.terms);
+    const int begin = scratch.tile.row_starts[row];
+    return sum_run(begin, smaller<int>(scratch.tile.row_starts[row + 1], begin + run_length),
+                   scratch.sum.terms);
   }
 
   RIFFLE_INLINE Scalar add_later_runs(const Scratch& scratch, int row, Scalar first_run) const {
-    const int begin = scratch.row_starts[row];
-    const int length = scratch.row_starts[row + 1] - begin;
+    const int begin = scratch.tile.row_starts[row];
+    const int length = scratch.tile.row_starts[row + 1] - begin;
     if (length <= run_length) return first_run;
     return sum_group(0, divide_up(length, run_length), [&](int run) {
       return run == 0 ? first_run : scratch.sum.run_totals(begin / run_length + run);
@@ -110,7 +80,7 @@ struct StagedRows {
     int row = team.lane();
     Scalar first_run = row < row_count ? sum_first_run(scratch, row) : Scalar{};
     if (product.a.facts.longest_row > run_length) {
-      sum_later_runs(team, scratch, row_count);
+      sum_later_runs(team, scratch);
       team.sync();
     }
     while (row < row_count) {
@@ -121,18 +91,16 @@ struct StagedRows {
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    find_cuts(team, scratch, tile);
-    team.sync();
-    const RowTile<Offset>& rows = scratch.rows;
+    scratch.tile.find(team, cuts, product.a, tile);
+    const RowTile<Offset>& rows = scratch.tile.rows;
     const Offset begin = shared.shares(rows.from) ? rows.from.entry : rows.head_end();
     const Offset end = shared.shares(rows.to) ? rows.to.entry : rows.tail_begin();
-    const Offset first_row = rows.first_whole_row();
-    const int row_count = static_cast<int>(rows.to.row - first_row);
-    stage(team, scratch, first_row, row_count, begin, static_cast<int>(end - begin));
+    stage(team, scratch, begin, static_cast<int>(end - begin));
     team.sync();
-    if (row_count > 0) sum_whole_rows(team, scratch, first_row, row_count);
-    shared.hand_over(team, rows, tile,
-                     [&](Count entry) { return scratch.sum.terms(static_cast<int>(entry - begin)); });
+    sum_whole_rows(team, scratch, rows.first_whole_row(), scratch.tile.row_count());
+    shared.record(team, rows, tile);
+    hand_over(team, shared, rows,
+              [&](Count entry) { return scratch.sum.terms(static_cast<int>(entry - begin)); });
 
     if (rows.ends_split_row() && !shared.shares(rows.from)) {
       team.sync();

@@ -57,7 +57,8 @@ struct StreamedRows {
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
-    shared.hand_over(team, rows, tile, product.terms(team));
+    shared.record(team, rows, tile);
+    hand_over(team, shared, rows, product.terms(team));
     // A copy whose address is never taken stays in registers.
     const StreamedRows local = *this;
     Count begin = rows.head_end();

@@ -53,7 +53,7 @@ class RunningSum {
   [[nodiscard]] RIFFLE_INLINE T total() const {
     T sum = open_runs_[0];
     RIFFLE_NO_UNROLL
-    for (int level = 1; level < depth_; ++level) sum = open_runs_[level] + sum;
+    for (int level = 1; level < depth_; ++level) sum += open_runs_[level];
     return sum;
   }
 
@@ -62,6 +62,35 @@ class RunningSum {
   T open_runs_[most_levels];
   Count count_;
   int depth_;
+};
+
+/// Takes the totals of a sum's runs one at a time. Only a sum of over 1,024 terms touches `groups`, so a
+/// short one stays in registers. `groups` is clear before and after.
+template <class T>
+class RunTotals {
+ public:
+  RIFFLE_INLINE explicit RunTotals(RunningSum<T>& groups) : groups_(groups) {}
+
+  RIFFLE_INLINE void add(const T& run) {
+    group_ += run;
+    if (++runs_ % run_length != 0) return;
+    groups_.add(group_);
+    group_ = T{};
+  }
+
+  /// Call once.
+  RIFFLE_INLINE T finish() {
+    if (runs_ < run_length) return group_;
+    groups_.add(group_);
+    const T total = groups_.total();
+    groups_.clear();
+    return total;
+  }
+
+ private:
+  RunningSum<T>& groups_;
+  T group_{};
+  Count runs_ = 0;
 };
 
 /// Any number of terms, by one lane.

@@ -29,6 +29,8 @@ struct Pack {
   RIFFLE_INLINE T operator[](int /*at*/) const { return elements; }
   RIFFLE_INLINE Pack operator*(const Pack& other) const { return {elements * other.elements}; }
   RIFFLE_INLINE void operator+=(const Pack& other) { elements += other.elements; }
+  /// Swaps the rows and columns of a square of packs.
+  static RIFFLE_INLINE void transpose(Pack (& /*square*/)[size]) {}
   /// +0 in each element whose limit does not exceed `position`.
   [[nodiscard]] RIFFLE_INLINE Pack kept_below(int position, const Limits& limits) const {
     return {position < limits[0] ? elements : T{}};
@@ -64,6 +66,24 @@ struct Pack<T> {
   RIFFLE_INLINE void operator+=(const Pack& other) { elements += other.elements; }
   [[nodiscard]] RIFFLE_INLINE Pack kept_below(int position, const Limits& limits) const {
     return {static_cast<T>(position) < limits.elements ? elements : Native{}};
+  }
+
+  /// Swaps the blocks off the diagonal, at each block size in turn.
+  template <int Block = 1>
+  static RIFFLE_INLINE void transpose(Pack (&square)[size]) {
+    for (int row = 0; row < size; ++row) {
+      if ((row & Block) == 0)
+        swap_blocks<Block>(square[row], square[row | Block], std::make_integer_sequence<int, size>{});
+    }
+    if constexpr (2 * Block < size) transpose<2 * Block>(square);
+  }
+  template <int Block, int... At>
+  static RIFFLE_INLINE void swap_blocks(Pack& upper, Pack& lower,
+                                        std::integer_sequence<int, At...> /*places*/) {
+    const Pack a = upper;
+    const Pack b = lower;
+    upper = {Native{((At & Block) == 0 ? a.elements[At] : b.elements[At ^ Block])...}};
+    lower = {Native{((At & Block) == 0 ? a.elements[At ^ Block] : b.elements[At])...}};
   }
 };
 #endif

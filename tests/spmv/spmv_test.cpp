@@ -1,6 +1,8 @@
 #include "reference/spmv.hpp"
 
+#include <riffle/memory.hpp>
 #include <riffle/spmv_plan.hpp>
+#include <thread>
 
 #include "support/support.hpp"
 
@@ -257,5 +259,69 @@ TEST_CASE("spmv plan: values are copied, and only update or accept changes what 
     }
   });
 }
+
+TEST_CASE("spmv plan: running and updating take no memory", "[spmv]") {
+  Random random(9);
+  const auto a = with_row_lengths(random, {3, 20000, 40});
+  for_each_backend([&](const auto& exec) {
+    for (const SpmvLayout layout : layouts) {
+      const auto matrix = upload(exec, a);
+      auto plan = spmv_plan(exec, matrix, {.layout = layout});
+      release_memory(exec);
+      plan.update(exec, matrix);
+      plan.run(exec, upload(exec, Vector(a.cols, 1)), upload(exec, Vector(a.rows)));
+      CHECK(memory_usage(exec).peak_leased == memory_usage(exec).leased);
+    }
+  });
+}
+
+#if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("spmv: the caller's stream orders the work, and a graph can capture it", "[spmv]") {
+  if (!on_gpu()) SKIP("needs a GPU");
+  using detail::check_cuda;
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  Random random(10);
+  for (const Csr<double>& a : {tridiagonal(4), with_row_lengths(random, {3, 20000, 40})}) {
+    const Kokkos::Cuda exec(stream);
+    const auto matrix = upload(exec, a);
+    const auto x = upload(exec, Vector(a.cols));
+    const auto y = upload(exec, Vector(a.rows));
+    const auto check_capture = [&](const auto& multiply) {
+      const auto fill_x_late = [&](double value) {
+        check_cuda(cudaLaunchHostFunc(
+            stream, [](void*) { std::this_thread::sleep_for(std::chrono::milliseconds(5)); }, nullptr));
+        Kokkos::deep_copy(exec, x, value);
+        return reference::spmv(a, Vector(a.cols, value), Vector(a.rows), 1.0, 0.0);
+      };
+      Vector expected = fill_x_late(1);
+      multiply();
+      REQUIRE_SAME_BITS(download(exec, y), expected);
+
+      cudaGraph_t graph = nullptr;
+      cudaGraphExec_t replay = nullptr;
+      check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+      multiply();
+      check_cuda(cudaStreamEndCapture(stream, &graph));
+      check_cuda(cudaGraphInstantiate(&replay, graph));
+      release_memory(exec);
+      expected = fill_x_late(2);
+      check_cuda(cudaGraphLaunch(replay, stream));
+      REQUIRE_SAME_BITS(download(exec, y), expected);
+      check_cuda(cudaGraphExecDestroy(replay));
+      check_cuda(cudaGraphDestroy(graph));
+    };
+    check_capture([&] { spmv(exec, matrix, x, y); });
+    for (const SpmvLayout layout : layouts) {
+      auto plan = spmv_plan(exec, matrix, {.layout = layout});
+      check_capture([&] {
+        plan.update(exec, matrix);
+        plan.run(exec, x, y);
+      });
+    }
+  }
+  check_cuda(cudaStreamDestroy(stream));
+}
+#endif
 
 }  // namespace riffle::test

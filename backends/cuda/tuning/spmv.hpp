@@ -8,7 +8,7 @@ namespace riffle::detail {
 struct CudaTuning::Spmv {
   /// A tile's entries. Larger tiles search less often, but leave fewer teams to hide the search.
   static constexpr int lanes = 256;
-  static constexpr int items = 8;
+  static constexpr int window = 2048;
   static constexpr int resident_teams = 5;
   /// Row offsets that a lane reads at once.
   static constexpr int row_batch = 3;
@@ -25,7 +25,6 @@ struct CudaTuning::Spmv {
   /// A plan keeps slices from this size up. Below it, their extra launches cost more than they save.
   static constexpr Count least_sliced_work = 1 << 21;
   static constexpr int slice_height = 32;
-  static constexpr int built_slices_per_tile = 4;
   static constexpr int long_rows_per_tile = 128;
 
   /// The shapes of a sliced product. A batch is the steps whose loads are in flight together.

@@ -17,6 +17,7 @@ struct HostTuning::Spmv {
   static constexpr int prefetch_entries = 256;
   /// One thread sums a row up to this length in less time than a second launch takes.
   static constexpr int own_row = 8192;
+  static constexpr int whole_row = own_row;
 
   /// The launch that finishes longer rows. One thread does it unless the matrix is large.
   static constexpr int finish_lanes = 1;
@@ -26,7 +27,6 @@ struct HostTuning::Spmv {
   static constexpr Count least_sliced_work = 0;
   /// Pieces summed at once. More hide more latency, but need more padding and registers.
   static constexpr int slice_height = 8;
-  static constexpr int built_slices_per_tile = 128;
   static constexpr int long_rows_per_tile = 1024;
   static constexpr int prefetch_bytes = 2048;
 

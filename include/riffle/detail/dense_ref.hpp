@@ -1,6 +1,7 @@
 // Dense operands as the compiled kernels take them.
 #pragma once
 
+#include <cstdint>
 #include <riffle/detail/complex.hpp>
 #include <riffle/types.hpp>
 #include <type_traits>
@@ -20,6 +21,29 @@ RIFFLE_INLINE Scalar as_factor(Value value, [[maybe_unused]] bool conjugated) {
     return value;
   }
 }
+
+/// A dense matrix with any strides, counted in elements.
+template <class T>
+struct DenseRef {
+  T* data;
+  Count rows;
+  Count cols;
+  Count row_stride;
+  Count column_stride;
+
+  [[nodiscard]] RIFFLE_INLINE T* at(Count row, Count column) const {
+    return data + row * row_stride + column * column_stride;
+  }
+  [[nodiscard]] DenseRef transposed() const { return {data, cols, rows, column_stride, row_stride}; }
+  [[nodiscard]] DenseRef columns(Count first, Count count) const {
+    return {at(0, first), rows, count, row_stride, column_stride};
+  }
+  /// Whether each row is contiguous, and starts on a multiple of `bytes`.
+  [[nodiscard]] bool rows_aligned_to(Count bytes) const {
+    return column_stride == 1 && reinterpret_cast<std::uintptr_t>(data) % bytes == 0 &&
+           row_stride * sizeof(T) % bytes == 0;
+  }
+};
 
 /// Turns a finished sum into alpha sum + beta old.
 template <class Scalar>

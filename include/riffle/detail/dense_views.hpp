@@ -59,4 +59,53 @@ auto product_vectors(const char* operation, const OperatorShape& shape, const XV
   return vectors;
 }
 
+template <class View>
+concept MatrixView = Kokkos::is_view_v<View> && View::rank() == 2;
+
+template <class Exec, class Value, MatrixView View>
+auto dense_ref(const View& view) {
+  static_assert(can_access<Exec, typename View::memory_space>,
+                "the execution space cannot access the memory space of this View");
+  static_assert(std::is_same_v<KernelType<typename View::value_type>, KernelType<Value>>,
+                "a dense matrix must have the sparse one's value type");
+  auto* data = kernel_pointer(view.data());
+  const auto count = [](auto size) { return static_cast<Count>(size); };
+  return DenseRef<std::remove_pointer_t<decltype(data)>>{data, count(view.extent(0)), count(view.extent(1)),
+                                                         count(view.stride(0)), count(view.stride(1))};
+}
+
+template <class T>
+DenseRef<const T> read_only(const DenseRef<T>& a) {
+  return {a.data, a.rows, a.cols, a.row_stride, a.column_stride};
+}
+
+/// The elements from a dense matrix's first to its last.
+template <class T>
+Count span_of(const DenseRef<T>& a) {
+  return a.rows == 0 || a.cols == 0 ? 0 : (a.rows - 1) * a.row_stride + (a.cols - 1) * a.column_stride + 1;
+}
+
+/// Whether two dense matrices may share an element. Blocks side by side in one array do not.
+template <class T>
+bool overlap(DenseRef<const T> a, DenseRef<const T> b) {
+  if (!overlap(a.data, span_of(a), b.data, span_of(b))) return false;
+  for (int side = 0; side < 2; ++side, a = a.transposed(), b = b.transposed()) {
+    const Count period = a.row_stride;
+    if (period == 0 || period != b.row_stride) continue;
+    const Count gap = ((b.data - a.data) % period + period) % period;
+    if ((a.cols - 1) * a.column_stride < gap && gap + (b.cols - 1) * b.column_stride < period) return false;
+  }
+  return true;
+}
+
+/// Whether the strides give each element a place of its own, by nesting one dimension inside the other.
+template <class T>
+bool elements_are_distinct(const DenseRef<T>& a) {
+  const auto rows_nest = [](const DenseRef<T>& m) {
+    return (m.cols <= 1 || m.column_stride > 0) &&
+           (m.rows <= 1 || m.row_stride > (m.cols - 1) * m.column_stride);
+  };
+  return span_of(a) == 0 || rows_nest(a) || rows_nest(a.transposed());
+}
+
 }  // namespace riffle::detail

@@ -13,7 +13,7 @@ void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, co
           Update<Scalar> update, Scalar* y);
 
 /// A copy of a matrix in one of the layouts. No call allocates or waits.
-template <class Device, class Value, class Offset, class Index>
+template <class Device, class Matrix, class Value>
 class PlannedSpmv {
  public:
   PlannedSpmv() = default;
@@ -22,7 +22,7 @@ class PlannedSpmv {
   virtual ~PlannedSpmv() = default;
 
   /// `a` has the planned pattern.
-  virtual void take_values(const Device& device, const CsrRef<Value, Offset, Index>& a) = 0;
+  virtual void take_values(const Device& device, const Matrix& a) = 0;
   virtual void run(const Device& device, const Value* x, Update<Value> update, Value* y) = 0;
   virtual void run_wide(const Device& device, const Wide<Value>* x, Update<Wide<Value>> update,
                         Wide<Value>* y) = 0;
@@ -31,8 +31,7 @@ class PlannedSpmv {
 
 /// May wait.
 template <class Device, class Value, class Offset, class Index>
-std::unique_ptr<PlannedSpmv<Device, Value, Offset, Index>> plan_spmv(const Device& device,
-                                                                     const CsrRef<Value, Offset, Index>& a,
-                                                                     const SpmvPlanOptions& options);
+std::unique_ptr<PlannedSpmv<Device, CsrRef<Value, Offset, Index>, Value>> plan_spmv(
+    const Device& device, const CsrRef<Value, Offset, Index>& a, const SpmvPlanOptions& options);
 
 }  // namespace riffle::detail

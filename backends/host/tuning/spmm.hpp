@@ -1,0 +1,25 @@
+#pragma once
+
+#include <algorithm>
+#include <riffle/backends/host/tuning.hpp>
+#include <riffle/types.hpp>
+
+namespace riffle::detail {
+
+struct HostTuning::Spmm {
+  /// The tiles for some rows plus entries. A tile's entries stay in cache from one strip of columns to the
+  /// next.
+  static Count tiles_for(int workers, Count work) {
+    return std::min((work / workers / 8192 + 1) * workers, work / 256 + 1);
+  }
+  /// Rows up to this length stay in one tile. Longer ones bring a second launch.
+  static constexpr int whole_row = 4096;
+  static constexpr int finish_teams_per_worker = 1;
+  /// How many entries ahead the rows of x are prefetched.
+  static constexpr int prefetch_entries = 16;
+  static constexpr bool far = false;
+  /// A larger y would leave the caches before it is used, so it is stored around them.
+  static constexpr Count cached_bytes_per_worker = 2 << 20;
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,54 @@
+// The SpMM of a CSR matrix as it is stored, one panel of dense columns after another.
+#pragma once
+
+#include "spmm/staged_panel.hpp"
+#include "spmm/streamed_panel.hpp"
+#include "tuning/spmm.hpp"
+
+namespace riffle::detail {
+
+template <class Device, class Value, class Offset, class Index>
+RowDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Tenure tenure) {
+  using Tuning = typename Device::Tuning::Spmm;
+  if (a.facts.longest_row > Tuning::whole_row && !may_take_workspace(device, tenure)) {
+    refuse("spmm: rows of over ", Tuning::whole_row,
+           " entries need workspace, so a graph can capture only a plan's run");
+  }
+  return {device, a, cuts_for<Tuning>(device, a), Tuning::whole_row, panel_columns<Value> * sizeof(Value)};
+}
+
+template <class Device, class Product>
+void multiply_panel(const Device& device, Count tiles, const Product& product) {
+  using Tuning = typename Device::Tuning::Spmm;
+  constexpr Count value_bytes = sizeof(typename Product::Value);
+  if constexpr (TeamOf<Device, 32>::lanes == 1) {
+    const bool streams_y =
+        !product.update.reads_old() && product.y.rows_aligned_to(streaming_alignment) &&
+        product.y.rows * product.y.cols * value_bytes > device.workers() * Tuning::cached_bytes_per_worker;
+    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>{product, streams_y});
+  } else {
+    using Aligned = StagedPanel<Device, Product, true>;
+    if (Aligned::Chunk::tiles_rows_of(product.x) && Aligned::Chunk::tiles_rows_of(product.y)) {
+      launch(device, "riffle::spmm", tiles, Aligned::of(product));
+    } else {
+      launch(device, "riffle::spmm", tiles, StagedPanel<Device, Product, false>::of(product));
+    }
+  }
+  const Count teams =
+      smaller<Count>(product.shared.records, device.workers() * Tuning::finish_teams_per_worker);
+  launch(device, "riffle::spmm::long_rows", teams, FinishPanelRows<Device, Product>{product, teams});
+}
+
+template <class Device, class Value, class Offset, class Index>
+void multiply_panels(const Device& device, const RowDivision& division, const CsrRef<Value, Offset, Index>& a,
+                     Op op, const DenseRef<const Value>& x, Update<Value> update, const DenseRef<Value>& y) {
+  for (Count first = 0; first < y.cols && y.rows > 0; first += panel_columns<Value>) {
+    const Count width = smaller<Count>(y.cols - first, panel_columns<Value>);
+    multiply_panel(device, division.tiles(),
+                   PanelProduct<Value, Offset, Index>{
+                       a, conjugates(op), x.rows > 0 ? x.columns(first, width) : x, update,
+                       y.columns(first, width), division.cuts(), division.shared<Value>()});
+  }
+}
+
+}  // namespace riffle::detail

@@ -1,0 +1,84 @@
+// What the SpMM kernels share. A launch multiplies one panel of the dense columns: few enough that a row
+// of sums stays in registers, and that the rows of x in use stay in cache.
+#pragma once
+
+#include <riffle/detail/dense_ref.hpp>
+
+#include "spmv/row_division.hpp"
+
+namespace riffle::detail {
+
+template <class Value>
+inline constexpr int panel_columns = 256 / sizeof(Value);
+
+template <class ValueType, class OffsetType, class IndexType>
+struct PanelProduct {
+  using Value = ValueType;
+  using Offset = OffsetType;
+  using Index = IndexType;
+
+  CsrRef<Value, Offset, Index> a;
+  bool conjugated;
+  DenseRef<const Value> x;
+  Update<Value> update;
+  DenseRef<Value> y;
+  RowCuts cuts;
+  SharedRows<Value> shared;  ///< Every split row is shared, with a panel's totals for each run.
+
+  /// The totals of the run that starts at `entry`, in the row that starts at `row_begin`.
+  [[nodiscard]] RIFFLE_INLINE Value* run_totals(Count row_begin, Count entry) const {
+    return shared.run_totals + shared.run_number(row_begin, entry) * panel_columns<Value>;
+  }
+};
+
+/// Adds up the run totals of the split rows. Each lane sums one run of them in one column.
+template <class Device, class Product>
+struct FinishPanelRows {
+  using Value = typename Product::Value;
+  using Team = TeamOf<Device, 256>;
+  static constexpr int columns = panel_columns<Value>;
+  static constexpr int parts = divide_up(Team::lanes, columns);
+  struct Scratch {
+    Value groups[parts][columns];
+    RunningSum<Value> sums[columns];
+  };
+
+  Product product;
+  Count teams;
+
+  RIFFLE_INLINE void finish(const Team& team, Scratch& scratch, Count row) const {
+    const int width = static_cast<int>(product.y.cols);
+    const Count row_begin = product.a.row_begin(row);
+    const Value* totals = product.run_totals(row_begin, row_begin);
+    for (int column = team.lane(); column < width; column += Team::lanes) scratch.sums[column].clear();
+    for (Count runs = divide_up<Count>(product.a.row_length(row), run_length); runs > 0;
+         runs -= parts * run_length) {
+      for (int item = team.lane(); item < parts * columns; item += Team::lanes) {
+        const int part = item / columns;
+        const int column = item % columns;
+        const int count =
+            column < width ? static_cast<int>(smaller<Count>(runs - part * run_length, run_length)) : 0;
+        Value sum{};
+        RIFFLE_UNROLL
+        for (int run = 0; run < run_length; ++run)
+          sum += run < count ? team.load(totals + (part * run_length + run) * columns + column) : Value{};
+        scratch.groups[part][column] = sum;
+      }
+      team.sync();
+      for (int column = team.lane(); column < width; column += Team::lanes) {
+        for (int part = 0; part < parts && part * run_length < runs; ++part)
+          scratch.sums[column].add(scratch.groups[part][column]);
+      }
+      team.sync();
+      totals += smaller<Count>(runs, parts * run_length) * columns;
+    }
+    for (int column = team.lane(); column < width; column += Team::lanes)
+      product.update(product.y.at(row, column), scratch.sums[column].total());
+  }
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count first_tile) const {
+    product.shared.for_each_row(team, first_tile, teams, [&](Count row) { finish(team, scratch, row); });
+  }
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,50 @@
+// A transposed product transposes the sparse matrix and then gathers, so it needs no atomics.
+#pragma once
+
+#include <riffle/detail/kernels/spmm.hpp>
+
+#include "spmm/multiply_panels.hpp"
+#include "spmv/stored_matrix.hpp"
+
+namespace riffle::detail {
+
+template <class Device, class Value, class Offset, class Index>
+void spmm(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
+          Update<Value> update, const DenseRef<Value>& y) {
+  if (transposes(op)) {
+    WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
+    transpose(device, a, op, transposed);
+    return spmm(device, transposed.ref(), Op::none, x, update, y);
+  }
+  multiply_panels(device, divide_for_panels(device, a, Tenure::one_call), a, op, x, update, y);
+}
+
+template <class Device, class Value, class Offset, class Index>
+class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>, Value> {
+  using Matrix = CsrRef<Value, Offset, Index>;
+
+ public:
+  StoredSpmm(const Device& device, const Matrix& a, Op op)
+      : matrix_(device, a, op), division_(divide_for_panels(device, matrix_.ref(), Tenure::plan)) {
+    matrix_.take_values(device, a.values);
+  }
+
+  void take_values(const Device& device, const Matrix& a) override { matrix_.take_values(device, a.values); }
+
+  void run(const Device& device, const DenseRef<const Value>& x, Update<Value> update,
+           const DenseRef<Value>& y) override {
+    multiply_panels(device, division_, matrix_.ref(), Op::none, x, update, y);
+  }
+
+ private:
+  StoredMatrix<Value, Offset, Index> matrix_;
+  RowDivision division_;
+};
+
+template <class Device, class Value, class Offset, class Index>
+std::unique_ptr<PlannedSpmm<Device, CsrRef<Value, Offset, Index>, Value>> plan_spmm(
+    const Device& device, const CsrRef<Value, Offset, Index>& a, Op op) {
+  return std::make_unique<StoredSpmm<Device, Value, Offset, Index>>(device, a, op);
+}
+
+}  // namespace riffle::detail
