@@ -1,0 +1,1 @@
+target_sources(riffle_tests PRIVATE sddmm_test.cpp)
