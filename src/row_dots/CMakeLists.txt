@@ -1,0 +1,1 @@
+riffle_add_kernels(instantiate.cpp)
