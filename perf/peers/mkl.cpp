@@ -5,6 +5,8 @@
 #include <mkl_service.h>
 #include <mkl_spblas.h>
 
+#include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "compare/contender.hpp"
@@ -129,15 +131,39 @@ class Product : public compare::Trial {
   Matrix<Mkl> product_;
 };
 
-/// The second stage of the two-stage product. It writes the columns again, unsorted.
+/// The last stage of the two-stage product. Repeating it writes the values in the first call's unsorted
+/// order, even after mkl_sparse_order, so a stored permutation sorts them.
 class Refill : public compare::Trial {
  public:
-  explicit Refill(const Problem& problem) : a_(problem.a), b_(problem.b) { stage(SPARSE_STAGE_NNZ_COUNT); }
+  explicit Refill(const Problem& problem) : a_(problem.a), b_(problem.b) {
+    stage(SPARSE_STAGE_NNZ_COUNT);
+    stage(SPARSE_STAGE_FINALIZE_MULT);
+    const compare::Result unsorted = product_.result();
+    const int* offsets = unsorted.offsets.as<int>();
+    const int* columns = unsorted.indices.as<int>();
+    size_ = unsorted.indices.size;
+    sources_ = std::make_unique_for_overwrite<int[]>(size_);
+    columns_ = std::make_unique_for_overwrite<int[]>(size_);
+    values_ = std::make_unique_for_overwrite<double[]>(size_);
+    int* sources = sources_.get();
+#pragma omp parallel for schedule(dynamic, 64)
+    for (std::int64_t row = 0; row < problem.a.rows; ++row) {
+      std::iota(sources + offsets[row], sources + offsets[row + 1], offsets[row]);
+      std::sort(sources + offsets[row], sources + offsets[row + 1],
+                [&](int i, int j) { return columns[i] < columns[j]; });
+      for (int i = offsets[row]; i < offsets[row + 1]; ++i) columns_[i] = columns[sources[i]];
+    }
+  }
   void run() override {
     stage(SPARSE_STAGE_FINALIZE_MULT);
-    check(mkl_sparse_order(product_.get()));
+    const double* unsorted = product_.result().values.as<double>();
+#pragma omp parallel for
+    for (std::int64_t i = 0; i < size_; ++i) values_[i] = unsorted[sources_[i]];
   }
-  compare::Result result() override { return product_.result(); }
+  compare::Result result() override {
+    return {product_.result().offsets, compare::array_of(columns_.get(), size_),
+            compare::array_of(values_.get(), size_)};
+  }
 
  private:
   void stage(sparse_request_t request) {
@@ -147,6 +173,10 @@ class Refill : public compare::Trial {
   Matrix<> a_;
   Matrix<> b_;
   Matrix<> product_;
+  std::int64_t size_ = 0;
+  std::unique_ptr<int[]> sources_;
+  std::unique_ptr<int[]> columns_;
+  std::unique_ptr<double[]> values_;
 };
 
 /// Both calls give sorted rows from sorted inputs, which the harness checks.
@@ -232,7 +262,7 @@ class MklPeer : public compare::Contender {
     }
     switch (problem.kernel) {
       case Kernel::spgemm:
-        return {"sp2m, order"};
+        return {"sp2m, gather"};
       case Kernel::galerkin:
       case Kernel::transpose:
       case Kernel::add:

@@ -51,20 +51,32 @@ class Backend : public Contender {
     if (problem.a.indices.element == Element::int64) return product_factory<double, std::int64_t>();
     if (problem.a.values.element == Element::real32) return product_factory<float, int>();
     if (problem.a.values.element == Element::complex128) return factory_on<Kokkos::complex<double>>(problem);
-    // clang-format off
     switch (problem.kernel) {
-      case Kernel::validate: return &validate_trial<Exec>;
-      case Kernel::segmented_merge: return &merge_trial<Exec>;
-      case Kernel::assemble: return &assemble_trial<Exec>;
+      case Kernel::validate:
+        return &validate_trial<Exec>;
+      case Kernel::segmented_merge:
+        return &merge_trial<Exec>;
+      case Kernel::assemble:
+        return &assemble_trial<Exec>;
       case Kernel::color:
       case Kernel::color_distance2:
-      case Kernel::color_columns: return &color_trial<Exec>;
-      case Kernel::aggregate: return &aggregate_trial<Exec>;
-      case Kernel::masked_spgemm: return &masked_trial<Exec>;
-      case Kernel::galerkin: return &galerkin_trial<Exec>;
-      default: return factory_on<double>(problem);
+      case Kernel::color_columns:
+        return &color_trial<Exec>;
+      case Kernel::aggregate:
+        return &aggregate_trial<Exec>;
+      case Kernel::gauss_seidel:
+        return &gauss_seidel_trial<Exec>;
+      case Kernel::sddmm:
+        return &sddmm_trial<Exec>;
+      case Kernel::row_dots:
+        return &row_dots_trial<Exec>;
+      case Kernel::masked_spgemm:
+        return &masked_trial<Exec>;
+      case Kernel::galerkin:
+        return &galerkin_trial<Exec>;
+      default:
+        return factory_on<double>(problem);
     }
-    // clang-format on
   }
 
   /// For the operations that take a matrix's own values.
@@ -74,6 +86,7 @@ class Backend : public Contender {
       if (problem.kernel == Kernel::spgemm) return product_factory<Value, int>();
       if (problem.kernel == Kernel::transpose) return &transpose_trial<Exec, Value>;
       if (problem.kernel == Kernel::add) return &add_trial<Exec, Value>;
+      if (problem.kernel == Kernel::spmm) return &spmm_trial<Exec, Value>;
       if (problem.kernel == Kernel::spmv) return &spmv_trial<Exec, Value>;
     }
     return nullptr;
@@ -101,6 +114,9 @@ int run_on_backends(const Options& options, const PeerLoader& load_peers, Stewar
     });
     if (field.backends.back()->identity().place == Place::device)
       field.device = std::make_unique<DeviceMemory>();
+  }
+  if (!field.device) {
+    std::erase_if(field.peers, [](const auto& peer) { return peer->identity().place == Place::device; });
   }
   // The last backend is oneTBB's, if there is one, and so the whole session shares one arena.
   return cli::with_backend(cli::available_backends().back(), threads, [&](const auto& /*exec*/) {

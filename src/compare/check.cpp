@@ -156,30 +156,32 @@ bool have_distinct_colors(std::span<const int> vertices, const int* colors) {
   return std::ranges::adjacent_find(seen) == seen.end();
 }
 
-bool are_valid_labels(const Problem& problem, const int* labels) {
+bool are_valid_labels(const Problem& problem, const int* labels, const std::vector<int>& class_sizes) {
   return holds_for_all(problem.a.rows, [&](std::int64_t row) {
     const auto neighbours = row_of(problem.a, row);
     if (problem.kernel == Kernel::color_columns) return have_distinct_colors(neighbours, labels);
     const bool has_alike =
         std::ranges::any_of(neighbours, [&](int other) { return labels[other] == labels[row]; });
-    if (problem.kernel == Kernel::aggregate) return has_alike || neighbours.empty();
+    if (problem.kernel == Kernel::aggregate) return has_alike || class_sizes[labels[row]] == 1;
     return !has_alike && (problem.kernel == Kernel::color || have_distinct_colors(neighbours, labels));
   });
 }
 
 void check_colors(const Problem& problem, const Array& array, Verdict& verdict) {
   const std::span<const int> colors(array.as<int>(), static_cast<std::size_t>(array.size));
-  if (array.size != problem.a.cols || std::ranges::any_of(colors, [](int color) { return color < 0; })) {
+  const std::int64_t highest = array.size + (1 << 16);  // above any real color, below most garbage
+  if (array.size != problem.a.cols ||
+      std::ranges::any_of(colors, [&](int color) { return color < 0 || color > highest; })) {
     verdict.fault = "some vertex has no color";
     return;
   }
   // Libraries number their colors from 0 or from 1, and some leave gaps.
-  std::vector<bool> used(colors.empty() ? 0 : static_cast<std::size_t>(std::ranges::max(colors)) + 1);
+  std::vector<int> class_sizes(colors.empty() ? 0 : static_cast<std::size_t>(std::ranges::max(colors)) + 1);
   for (const int color : colors) {
-    used[static_cast<std::size_t>(color)] = true;
+    ++class_sizes[color];
   }
-  verdict.colors = std::count(used.begin(), used.end(), true);
-  if (!are_valid_labels(problem, colors.data())) {
+  verdict.colors = std::ranges::count_if(class_sizes, [](int size) { return size > 0; });
+  if (!are_valid_labels(problem, colors.data(), class_sizes)) {
     verdict.fault = "the colors or aggregates are not valid";
   }
 }

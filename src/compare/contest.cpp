@@ -79,12 +79,11 @@ void Contest::run(Operation operation, Inputs& inputs, const Announcer& announce
     const Identity& identity = entrant.identity;
     Record record;
     try {
-      announce(identity.name);
       if (identity.place == Place::host &&
           std::exchange(last_thread_pool_, identity.thread_pool) != identity.thread_pool) {
         let_threads_sleep();
       }
-      record = best_method(entrant, problem, checker);
+      record = best_method(entrant, problem, checker, announce);
     } catch (const std::exception& failure) {
       record.error = failure.what();
     }
@@ -112,11 +111,13 @@ std::vector<Contest::Entrant> Contest::entrants_for(const Operation& operation) 
 }
 
 /// The fastest method whose result passes. If none does, throws with every method's failure.
-Record Contest::best_method(const Entrant& entrant, const Problem& problem, Checker& checker) const {
+Record Contest::best_method(const Entrant& entrant, const Problem& problem, Checker& checker,
+                            const Announcer& announce) const {
   Record best;
   std::string failures;
   for (const std::string& method : entrant.contender->methods(problem)) {
     try {
+      announce(entrant.identity.name + (method.empty() ? "" : " " + method));
       try_method(entrant, problem, method, checker, best);
     } catch (const std::exception& failure) {
       failures += (failures.empty() ? "" : "; ") + (method.empty() ? "" : method + ": ") + failure.what();

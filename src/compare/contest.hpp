@@ -17,7 +17,7 @@ struct Field {
 
 class Contest {
  public:
-  /// Is told a contender's name before it starts. If it throws, that is the contender's failure.
+  /// Is told a contender's name and method before it starts. If it throws, that method has failed.
   using Announcer = std::function<void(const std::string& contender)>;
 
   /// Measures the bandwidth of each memory that the field uses.
@@ -46,7 +46,8 @@ class Contest {
     return place == Place::host ? *field_.host : *field_.device;
   }
   [[nodiscard]] std::vector<Entrant> entrants_for(const Operation& operation) const;
-  Record best_method(const Entrant& entrant, const Problem& problem, Checker& checker) const;
+  Record best_method(const Entrant& entrant, const Problem& problem, Checker& checker,
+                     const Announcer& announce) const;
   void try_method(const Entrant& entrant, Problem problem, const std::string& method, Checker& checker,
                   Record& best) const;
 

@@ -23,7 +23,7 @@ class Steward {
   virtual void loaded(io::HostMatrix& /*matrix*/) {}
   /// An outcome that is known already, and so is not run.
   virtual std::optional<Outcome> recall(const std::string& /*matrix*/, std::string_view /*op*/) { return {}; }
-  /// If this throws, the contender is not run and has failed.
+  /// If this throws, that method of the contender is not run and has failed.
   virtual void starting(const Outcome& /*outcome*/, const std::string& /*contender*/) {}
   virtual void finished(const Outcome& /*outcome*/) {}
 };

@@ -1,5 +1,6 @@
 // SpMV, SpMM and SDDMM. Workspace is allocated beforehand; only a planned problem is preprocessed.
 #include <functional>
+#include <utility>
 
 #include "common.hpp"
 
@@ -43,11 +44,14 @@ class DenseProduct : public compare::Trial {
              alpha, a_.get(), matrices_[0].get(), zero.data(), matrices_[1].get(), type, algorithm);
     } else {
       matrices_ = {describe_matrix(problem.x, problem.columns), describe_matrix(problem.z, problem.columns)};
-      check(cudaMemsetAsync(y_.data, 0, y_.bytes()));  // the call may multiply the old values by beta
       set_up(problem, cusparseSDDMM_bufferSize, cusparseSDDMM_preprocess, cusparseSDDMM, handle, plain,
              CUSPARSE_OPERATION_TRANSPOSE, alpha, matrices_[0].get(), matrices_[1].get(), zero.data(),
              a_.get(), type, CUSPARSE_SDDMM_ALG_DEFAULT);
     }
+  }
+  void reset() override {
+    // The calls may multiply y's old values by beta, and zero times NaN is NaN.
+    if (!std::exchange(cleared_, true)) check(cudaMemsetAsync(y_.data, 0, y_.bytes()));
   }
   void run() override { run_(); }
   compare::Result result() override { return {{}, {}, y_}; }
@@ -61,12 +65,14 @@ class DenseProduct : public compare::Trial {
     check(workspace_size(arguments..., &bytes));
     workspace_ = DeviceBuffer(bytes);
     if (problem.planned) {
-      check(preprocess(arguments..., workspace_.get()));
+      const cusparseStatus_t status = preprocess(arguments..., workspace_.get());
+      if (status != CUSPARSE_STATUS_NOT_SUPPORTED) check(status);  // not every algorithm has this step
     }
     run_ = [=, workspace = workspace_.get()] { check(compute(arguments..., workspace)); };
   }
 
   compare::Array y_;
+  bool cleared_ = false;
   SparseMatrix a_;
   std::array<DenseVector, 2> vectors_;
   std::array<DenseMatrix, 2> matrices_;

@@ -1,7 +1,9 @@
 // Riffle's trials on a graph: coloring and Gauss-Seidel.
 #pragma once
 
+#include <algorithm>
 #include <riffle/color.hpp>
+#include <riffle/gauss_seidel.hpp>
 #include <riffle/independent_set.hpp>
 
 #include "compare/backends/trial.hpp"
@@ -48,6 +50,38 @@ TrialPointer aggregate_trial(Operands<Exec>& operands, const Problem& problem) {
   const auto a = operands.matrix(problem.a);
   return trial_labelling<Exec>(
       problem, [=](const auto& labels) { aggregate_into(exec, a, labels, {.symmetry = Symmetry::assume}); });
+}
+
+template <class Exec>
+class GaussSeidelTrial : public Trial {
+ public:
+  GaussSeidelTrial(Operands<Exec>& operands, const Problem& problem)
+      : exec_(operands.exec()),
+        problem_(problem),
+        plan_(gauss_seidel_plan(exec_, operands.matrix(problem.a))) {}
+
+  void reset() override {
+    const auto y = Operands<Exec>::template vector<double>(problem_.y);
+    if constexpr (Kokkos::is_execution_space_v<Exec>) {
+      Kokkos::deep_copy(exec_, y, 0.0);
+    } else {
+      std::fill_n(y.data(), y.size(), 0.0);  // deep_copy would wake OpenMP's threads
+    }
+  }
+  void run() override {
+    plan_.sweep(exec_, problem_.x.as<double>(), problem_.y.as<double>(), {.direction = Sweep::symmetric});
+  }
+  Result result() override { return {{}, {}, problem_.y}; }
+
+ private:
+  Exec exec_;
+  Problem problem_;
+  GaussSeidelPlan<Exec, typename Operands<Exec>::template Matrix<double>> plan_;
+};
+
+template <class Exec>
+TrialPointer gauss_seidel_trial(Operands<Exec>& operands, const Problem& problem) {
+  return std::make_unique<GaussSeidelTrial<Exec>>(operands, problem);
 }
 
 }  // namespace riffle::compare
