@@ -26,7 +26,7 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
   using Team = TeamOf<Device, Tuning::lanes>;
   static constexpr bool ordered_tiles = true;
   static constexpr int resident_teams =
-      sizeof(Value) > 8 ? Tuning::resident_teams / 2 : Tuning::resident_teams;
+      sizeof(Value) > 8 ? Tuning::resident_teams - 1 : Tuning::resident_teams;
   static constexpr int items = Tuning::items;
   static constexpr int tile_size = Team::lanes * items;
   static constexpr int absent = 0xffff;
@@ -84,17 +84,19 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
     const Index* columns_a = a.columns + start.a;
     const Index* columns_b = b.columns + start.b;
     const int entries = size.a + size.b;
-    const auto column = [&](int slot) {
-      return slot < size.a ? columns_a[slot] - a.base : columns_b[slot - size.a] - b.base;
+    const auto address = [&](int slot) {
+      return slot < size.a ? columns_a + slot : columns_b + (slot - size.a);
     };
+    const auto base = [&](int slot) { return slot < size.a ? a.base : b.base; };
     Index held[items];
     RIFFLE_UNROLL
     for (int item = 0; item < items; ++item) {
       const int slot = item * Team::lanes + team.lane();
-      held[item] = slot < entries ? column(slot) : 0;
+      held[item] = slot < entries ? *address(slot) : 0;
     }
     if constexpr (has_values<Value>) {
       constexpr int stride = 64 / sizeof(Value);
+      RIFFLE_NO_UNROLL
       for (int slot = team.lane() * stride; slot < entries; slot += Team::lanes * stride) {
         team.prefetch(slot < size.a ? a.values + start.a + slot : b.values + start.b + (slot - size.a));
       }
@@ -106,10 +108,13 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
     if (team.lane() == 0) {
       scratch.row_starts[0] = Slots::of(0, size.a);
       scratch.row_starts[size.row + 1] = Slots::of(size.a, entries);
-      if (entries > tile_size) scratch.columns[tile_size] = column(tile_size);
+      if (entries > tile_size) scratch.columns[tile_size] = *address(tile_size) - base(tile_size);
     }
     RIFFLE_UNROLL
-    for (int item = 0; item < items; ++item) scratch.columns[item * Team::lanes + team.lane()] = held[item];
+    for (int item = 0; item < items; ++item) {
+      const int slot = item * Team::lanes + team.lane();
+      scratch.columns[slot] = held[item] - base(slot);
+    }
   }
 
   // Records this lane's steps and its first row, and returns how many of the steps are entries.

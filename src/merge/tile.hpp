@@ -68,7 +68,8 @@ struct MergeTile {
       }
     });
     if (job.order.is_reversible()) {
-      move(team, size, job.keys_out + out, [&](int place) { return job.order.key(scratch.rank_at(place)); });
+      move(team, size, job.keys_out + out,
+           [&, order = job.order](int place) { return order.key(scratch.rank_at(place)); });
     } else {
       move(team, size, job.keys_out + out, [&](int place) { return keys[source_of(place)]; });
     }

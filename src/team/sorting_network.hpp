@@ -39,11 +39,14 @@ class SortingNetwork {
     }
   }
 
-  /// Replaces each sorted word by first_slot + i.
-  [[gnu::always_inline]] static void keep_slots(std::uint32_t* words, int size, int slot_bits,
-                                                std::uint32_t first_slot) {
-    Vector* vectors = vectors_in(words);
-    for (int i = 0; i * width < size; ++i) vectors[i] = (vectors[i] & ((1U << slot_bits) - 1)) + first_slot;
+  /// Takes sorted words apart: each becomes first_slot + i, and its from[i] goes to `to`.
+  [[gnu::always_inline]] static void unpack(std::uint32_t* words, int size, std::uint32_t least,
+                                            int slot_bits, std::uint32_t first_slot, std::uint32_t* to) {
+    for (int i = 0; i * width < size; ++i) {
+      const Vector word = vectors_in(words)[i];
+      vectors_in(to)[i] = (word >> slot_bits) + least;
+      vectors_in(words)[i] = (word & ((1U << slot_bits) - 1)) + first_slot;
+    }
   }
 
  private:

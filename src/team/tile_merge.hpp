@@ -28,18 +28,16 @@ class ManyLaneTileMerge {
       reinterpret_cast<Rank*>(result_.ranks)[spread(place)] = rank;
     };
     Rank ranks[Items];
-    ranks[0] = rank_of(smaller(Runs::slot_of(team, 0), size - 1));
     RIFFLE_UNROLL
-    for (int item = 1; item < Items; ++item) {
-      // A lane's first slot is a real one, so its rank widens no range.
+    for (int item = 0; item < Items; ++item) {
       const int slot = Runs::slot_of(team, item);
-      ranks[item] = slot < size ? rank_of(slot) : ranks[0];
+      ranks[item] = slot < size ? rank_of(slot) : Rank{};
     }
     bool done = false;
     if constexpr (has_network) {
       network_.load_segments(team, size, segments, segment_begin);
       adjust(ranks, Items);
-      done = network_.sort(team, ranks, segments, emit);
+      done = network_.sort(team, size, ranks, segments, emit);
     } else {
       adjust(ranks, Items);
     }

@@ -29,6 +29,7 @@ class OneLaneTileMerge {
 
  public:
   static constexpr int capacity = Items;
+  static_assert(capacity < (1 << 16));
 
   template <class RankOf, class SegmentBegin, class Adjust = KeepRanks>
   RIFFLE_INLINE void merge(const Team& /*team*/, const Order& order, int size, const RankOf& rank_of,
@@ -42,7 +43,9 @@ class OneLaneTileMerge {
     for (int segment = 0, begin = 0; segment < segments; ++segment) {
       const int end = segment + 1 < segments ? segment_begin(segment + 1) : size;
       if constexpr (Order::ranks_are_integers) {
-        sort_integers(order, spread, begin, end);
+        const bool wrote_ranks = sort_integers(order, spread, begin, end);
+        for (int place = begin; packed && !wrote_ranks && place < end; ++place)
+          sorted_[place] = ranks_[slots_[place]];
       } else {
         std::iota(slots_ + begin, slots_ + end, begin);
         merge_runs(order, slots_ + begin, end - begin);
@@ -52,7 +55,9 @@ class OneLaneTileMerge {
   }
 
   [[nodiscard]] RIFFLE_INLINE int slot_at(int place) const { return static_cast<int>(slots_[place]); }
-  [[nodiscard]] RIFFLE_INLINE Rank rank_at(int place) const { return ranks_[slots_[place]]; }
+  [[nodiscard]] RIFFLE_INLINE Rank rank_at(int place) const {
+    return packed ? sorted_[place] : ranks_[slots_[place]];
+  }
 
  private:
   struct Spread {
@@ -83,13 +88,15 @@ class OneLaneTileMerge {
     return descents < 2;
   }
 
-  // Sorts words that hold as many of a rank's leading bits as fit above its slot.
-  RIFFLE_INLINE void sort_integers(const Order& order, Spread spread, int begin, int end) {
+  // Sorts words that hold as many of a rank's leading bits as fit above its slot. Returns whether
+  // it also wrote the sorted ranks.
+  RIFFLE_INLINE bool sort_integers(const Order& order, Spread spread, int begin, int end) {
     const int size = end - begin;
     std::uint32_t* slots = slots_ + begin;
     if (has_few_long_runs(begin, end)) {
       std::iota(slots, slots + size, begin);
-      return merge_runs(order, slots, size);
+      merge_runs(order, slots, size);
+      return false;
     }
     const int slot_bits = highest_bit(static_cast<unsigned>(size) | 1U) + 1;
     if (spread.bits + slot_bits > 32) spread = spread_of(begin, end);
@@ -102,8 +109,14 @@ class OneLaneTileMerge {
       spread.least = 0;
     }
     SortingNetwork::sort(words, size, static_cast<std::uint32_t>(spread.least), slot_bits, slots);
-    if (lost_bits > 0) return break_ties(order, begin, size, slot_bits);
-    SortingNetwork::keep_slots(slots, size, slot_bits, begin);
+    if (!packed || lost_bits > 0) {
+      if (lost_bits > 0) break_ties(order, begin, size, slot_bits);
+      for (int i = 0; i < size; ++i) slots[i] = begin + (slots[i] & ((1U << slot_bits) - 1));
+      return false;
+    }
+    SortingNetwork::unpack(slots, size, static_cast<std::uint32_t>(spread.least), slot_bits, begin,
+                           reinterpret_cast<std::uint32_t*>(sorted_ + begin));
+    return true;
   }
 
   // Puts right each group of words whose leading bits are equal but whose ranks are out of order.
@@ -121,7 +134,6 @@ class OneLaneTileMerge {
       merge_runs(order, words + first, i - first);
       for (int j = first; j < i; ++j) words[j] = leading | (words[j] - begin);
     }
-    for (int i = 0; i < size; ++i) words[i] = begin + (words[i] & mask);
   }
 
   static RIFFLE_INLINE Entry entry_of(Rank rank, std::uint32_t slot) {
@@ -192,10 +204,11 @@ class OneLaneTileMerge {
   }
 
   Rank ranks_[capacity + SortingNetwork::padding];
+  Rank sorted_[packed ? capacity + SortingNetwork::padding : 1];
   std::uint32_t slots_[capacity + SortingNetwork::padding];
   Entry entries_[capacity];
   Entry spare_[capacity];
-  int run_starts_[capacity + 2];
+  std::uint16_t run_starts_[capacity + 2];
 };
 
 }  // namespace riffle::detail

@@ -33,8 +33,9 @@ class TileNetwork {
   /// Takes each warp's ranks striped over its lanes. Calls emit(place, slot, rank) for each slot once this
   /// scratch is no longer needed, or returns false if the ranks or the segments do not fit.
   template <class Rank, class Emit>
-  RIFFLE_INLINE bool sort(const Team& team, const Rank (&ranks)[Items], int segments, const Emit& emit) {
-    const Range<Rank> range = stage_ranks(team, ranks);
+  RIFFLE_INLINE bool sort(const Team& team, int entries, const Rank (&ranks)[Items], int segments,
+                          const Emit& emit) {
+    const Range<Rank> range = stage_ranks(team, entries, ranks);
     const int rank_bits = highest_bit(range.greatest - range.least) + 1;
     if (!share_out_lanes(team, segments <= most_segments ? 32 - rank_bits : -1)) return false;
 
@@ -46,13 +47,15 @@ class TileNetwork {
     const int slot_bits = bits_for(size);
 
     // Any order will do at first, and this one spreads the loads over the banks.
+    const Word* staged = halves_[1] + begin;
+    const Word scale = Word{1} << slot_bits;
+    const Word bias = static_cast<Word>(range.least) * scale;
     Word words[Items];
     RIFFLE_UNROLL
     for (int item = 0; item < Items; ++item) {
       const int slot = item * share.lanes + share.index;
-      words[item] = slot < size
-                        ? (halves_[1][begin + slot] - static_cast<Word>(range.least)) << slot_bits | slot
-                        : ~Word{0};
+      // A product and a sum, where a shift and an or would queue for the unit that does the comparisons.
+      words[item] = slot < size ? staged[slot] * scale + (slot - bias) : ~Word{0};
     }
     sort_own(words);
     merge_lanes(team, share, words);
@@ -60,7 +63,7 @@ class TileNetwork {
     RIFFLE_UNROLL
     for (int item = 0; item < Items; ++item) {
       const int place = share.index * Items + item;
-      const int slot = static_cast<int>(words[item] & ((1U << slot_bits) - 1));
+      const int slot = static_cast<int>(words[item] & (scale - 1));
       if (place < size) emit(begin + place, begin + slot, range.least + (words[item] >> slot_bits));
     }
     return true;
@@ -101,14 +104,14 @@ class TileNetwork {
 
   // Only a rank's low word is kept: that is enough for a difference that fits one.
   template <class Rank>
-  RIFFLE_INLINE Range<Rank> stage_ranks(const Team& team, const Rank (&ranks)[Items]) {
+  RIFFLE_INLINE Range<Rank> stage_ranks(const Team& team, int entries, const Rank (&ranks)[Items]) {
     const auto warp = team.warp();
-    Range<Rank> range{ranks[0], ranks[0]};
+    Range<Rank> range{~Rank{0}, 0};
     RIFFLE_UNROLL
     for (int item = 0; item < Items; ++item) {
-      halves_[1][(team.warp_index() * Items + item) * Team::Warp::lanes + warp.lane()] =
-          static_cast<Word>(ranks[item]);
-      range = {smaller(range.least, ranks[item]), larger(range.greatest, ranks[item])};
+      const int slot = (team.warp_index() * Items + item) * Team::Warp::lanes + warp.lane();
+      halves_[1][slot] = static_cast<Word>(ranks[item]);
+      if (slot < entries) range = {smaller(range.least, ranks[item]), larger(range.greatest, ranks[item])};
     }
     range = warp_range(warp, range);
     if (warp.lane() == 0) ranges_[team.warp_index()] = {range.least, range.greatest};
