@@ -81,6 +81,21 @@ class CudaTeam : public CudaMemoryAccess {
   static RIFFLE_INLINE std::uint32_t match(T value) {
     RIFFLE_ON_DEVICE(return __match_any_sync(all_lanes, value);)
   }
+  /// The same for an integer below 2^Bits, in a time that does not grow with the number of distinct values.
+  template <int Bits>
+  static RIFFLE_INLINE std::uint32_t match_small([[maybe_unused]] int value) {
+    std::uint32_t peers = all_lanes;
+    // Written in C++, this takes twice the instructions.
+    RIFFLE_UNROLL
+    for (int bit = 0; bit < Bits; ++bit) {
+      std::uint32_t agreeing = 0;
+      RIFFLE_ON_DEVICE(asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                                    "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
+                                    : "=r"(agreeing) : "r"(value), "r"(1 << bit));)
+      peers &= agreeing;
+    }
+    return peers;
+  }
   static RIFFLE_INLINE std::uint32_t lanes_below() { return (1U << Warp::lane()) - 1; }
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800

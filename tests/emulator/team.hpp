@@ -84,6 +84,10 @@ class FiberTeam : public HostMemoryAccess {
   static std::uint32_t match(T value) {
     return lanes_holding(value, value);
   }
+  template <int Bits>
+  static std::uint32_t match_small(int value) {
+    return match(value & ((1 << Bits) - 1));
+  }
   static std::uint32_t lanes_below() { return (1U << Warp::lane()) - 1; }
   static int reduce_add(int value) { return reduce(value, std::plus<>()); }
   static int reduce_min(int value) { return reduce(value, std::ranges::min); }
