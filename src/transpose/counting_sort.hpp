@@ -103,12 +103,15 @@ struct CountingSort {
       }
     });
     place_keys(device);
-    run_jobs(device, "riffle::scatter", chunks.count, [*this, source](const auto& /*team*/, Count chunk) {
+    run_jobs(device, "riffle::scatter", chunks.count, [*this, source](const auto& team, Count chunk) {
       Offset* next = counters + windows[chunk].counters;
-      source.for_each(chunks.begin(chunk), chunks.end(chunk),
-                      [next, first = windows[chunk].first, to = out](const Record<Payload, Index>& record) {
-                        store_record(to, next[record.key - first]++, record);
-                      });
+      source.for_each(
+          chunks.begin(chunk), chunks.end(chunk),
+          [&team, next, first = windows[chunk].first, to = out](const Record<Payload, Index>& record) {
+            const Offset place = next[record.key - first]++;
+            prefetch_next_lines(team, to, place);
+            store_record(to, place, record);
+          });
     });
   }
 };

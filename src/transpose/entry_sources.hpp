@@ -32,10 +32,16 @@ struct InputSource {
 
   [[nodiscard]] RIFFLE_INLINE Index key(Count entry) const { return in.keys[entry] - in.base; }
 
+  static RIFFLE_INLINE void prefetch(const KeyedEntries<Payload, Offset, Index>& entries, Count entry) {
+    __builtin_prefetch(entries.keys + entry);
+    if (entries.payloads != nullptr) __builtin_prefetch(entries.payloads + entry);
+  }
+
   /// Rows are expanded a block at a time, so that the loop over entries does not stop at each row's end.
   template <class Visit>
   RIFFLE_INLINE void for_each(Count begin, Count end, Visit visit) const {
     constexpr Count block = 512;
+    constexpr Count ahead = 128;
     const KeyedEntries<Payload, Offset, Index> own = in;  // The visitor's stores cannot alias a local.
     Index rows[block + rows_overrun];
     Count row = own.tags == nullptr ? own.tag_rows.row_of(begin) : 0;
@@ -44,6 +50,7 @@ struct InputSource {
       if (own.tags == nullptr) row = write_entry_rows(own.tag_rows, row, begin, size, rows);
       const Index* tags = own.tags == nullptr ? rows : own.tags + begin;
       for (Count i = 0; i < size; ++i) {
+        if (i % 8 == 0 && begin + i + ahead < end) prefetch(own, begin + i + ahead);
         visit(Record<Payload, Index>{own.keys[begin + i] - own.base, tags[i], own.payload(begin + i)});
       }
     }
@@ -55,6 +62,19 @@ RIFFLE_INLINE void store_record(const CsrArrays<Payload, Offset, Index>& out, Co
                                 const Record<Payload, Index>& record) {
   out.columns[place] = record.tag;
   if (!std::is_integral_v<Payload> || out.values != nullptr) out.values[place] = record.payload;
+}
+
+/// Stores that miss the cache wait for each other, and the hardware follows only a few streams of them.
+template <class Team, class Payload, class Offset, class Index>
+RIFFLE_INLINE void prefetch_next_lines(const Team& team, const CsrArrays<Payload, Offset, Index>& out,
+                                       Count place) {
+  // As integers, since the address may lie past the array's end.
+  const auto next_line = [&](const auto* items) {
+    return reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(items) + place * sizeof(*items) +
+                                         64);
+  };
+  team.prefetch(next_line(out.columns));
+  if (!std::is_integral_v<Payload> || out.values != nullptr) team.prefetch(next_line(out.values));
 }
 
 /// One of `count` nearly equal parts of a range.

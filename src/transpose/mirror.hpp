@@ -61,6 +61,14 @@ struct FetchMirrors {
   const Index* tile_rows;
   MirrorReport* report;
 
+  RIFFLE_INLINE void copy_offsets(const Team& team, Count tile) const {
+    const Count end = smaller(a.groups + 1, (tile + 1) * offsets_per_tile);
+    RIFFLE_NO_UNROLL
+    for (Count row = tile * offsets_per_tile + team.lane(); row < end; row += Team::lanes) {
+      team.store_once(out.offsets + row, a.tag_rows.offsets[row]);
+    }
+  }
+
   /// Starts where a stencil has the mirror: as far from the end of its row as the entry is from the start.
   RIFFLE_INLINE RowSearch<Offset, Index> start_search(Offset entry, Index row, Index column) const {
     const Offset low = a.tag_rows.begin(column);
@@ -112,6 +120,7 @@ struct FetchMirrors {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
       columns[step] = present(step) ? team.load(a.keys + entry(step)) : 0;
+    copy_offsets(team, tile);
     Index rows[items];
     find_entry_rows(team, scratch.marks, a.tag_rows, begin, first_row, last_row, rows);
 
@@ -140,10 +149,6 @@ struct FetchMirrors {
       for (int step = 0; step < items; ++step) {
         if (present(step)) team.store_once(out.values + entry(step), payloads[step]);
       }
-    }
-    const Count end = smaller(a.groups + 1, (tile + 1) * offsets_per_tile);
-    for (Count row = tile * offsets_per_tile + team.lane(); row < end; row += Team::lanes) {
-      team.store_once(out.offsets + row, a.tag_rows.offsets[row]);
     }
   }
 };

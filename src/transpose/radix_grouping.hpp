@@ -72,7 +72,7 @@ struct CountDigits {
       for (int pass = 0; pass < digits.passes; ++pass) {
         RIFFLE_UNROLL
         for (int step = 0; step < items; ++step) {
-          const int bin = digits[pass].of(wrapping_add(own[step], -base));
+          const int bin = digits[pass].of(without_base(own[step], base));
           if (step * Team::lanes < left) team.scratch_add(scratch.counts + (pass << digits.bits) + bin, 1);
         }
       }

@@ -7,10 +7,14 @@
 
 namespace riffle::detail {
 
-/// Adds or removes an index base. Assembly sorts keys before it checks them, so they may have any value.
+/// These wrap, since keys may be sorted before they are checked.
 template <class Index>
-RIFFLE_INLINE Index wrapping_add(Index key, int change) {
-  return static_cast<Index>(static_cast<std::make_unsigned_t<Index>>(key) + change);
+RIFFLE_INLINE Index with_base(Index key, int base) {
+  return static_cast<Index>(static_cast<std::make_unsigned_t<Index>>(key) + base);
+}
+template <class Index>
+RIFFLE_INLINE Index without_base(Index key, int base) {
+  return static_cast<Index>(static_cast<std::make_unsigned_t<Index>>(key) - base);
 }
 
 struct Digit {
@@ -68,17 +72,6 @@ struct RadixPass {
   Link* links;
   const Index* tile_rows;
 
-  RIFFLE_INLINE std::uint32_t lanes_with_bin(const typename Team::Warp& warp, int bin) const {
-    std::uint32_t peers = ~0U;
-    RIFFLE_UNROLL
-    for (int bit = 0; bit < Tuning::digit_bits; ++bit) {
-      const bool set = (bin & (1 << bit)) != 0;
-      const std::uint32_t votes = warp.ballot(set);
-      peers &= set ? votes : ~votes;
-    }
-    return peers;
-  }
-
   /// Counts each warp's entries by bin, and gives each entry the number before it in its warp and bin.
   RIFFLE_INLINE void rank_in_warp(const Team& team, Scratch& scratch, const Index (&keys)[items],
                                   int (&slots)[items]) const {
@@ -88,7 +81,7 @@ struct RadixPass {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       const int bin = digit.of(keys[step]);
-      const std::uint32_t peers = lanes_with_bin(warp, bin);
+      const std::uint32_t peers = warp.template match_small<Tuning::digit_bits>(bin);
       warp.sync();
       slots[step] = counts[bin] + count_bits(peers & warp.lanes_below());
       warp.sync();
@@ -188,7 +181,7 @@ struct RadixPass {
     Index tags[items];
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
-      keys[step] = present(step) ? wrapping_add(in.keys[entry(step)], -in.base) : -1;
+      keys[step] = present(step) ? without_base(in.keys[entry(step)], in.base) : -1;
     if (in.payloads != nullptr && team.lane() * items < size) {
       team.prefetch(in.payloads + begin + team.lane() * items);
     }
@@ -230,12 +223,19 @@ struct RadixPass {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       const int slot = step * Team::lanes + team.lane();
-      if (slot >= size) continue;
-      const Index key = scratch.sorted.keys[slot];
-      places[step] = scratch.slot_to_place[digit.of(key)] + slot;
-      if (out_keys != nullptr) out_keys[places[step]] = wrapping_add(key, in.base);
-      out.columns[places[step]] = scratch.sorted.tags[slot];
+      keys[step] = scratch.sorted.keys[slot];
+      places[step] = scratch.slot_to_place[digit.of(keys[step])] + smaller(slot, size);
     }
+    const auto store = [&](auto* to, const auto& item_at) {
+      RIFFLE_UNROLL
+      for (int step = 0; step < items; ++step) {
+        const int slot = step * Team::lanes + team.lane();
+        const auto item = item_at(step, slot);
+        if (slot < size) to[places[step]] = item;
+      }
+    };
+    if (out_keys != nullptr) store(out_keys, [&](int step, int) { return with_base(keys[step], in.base); });
+    store(out.columns, [&](int, int slot) { return scratch.sorted.tags[slot]; });
     if (out.offsets != nullptr) write_offsets(team, scratch, begin, size);
     if (out.values == nullptr) return;
 
@@ -244,11 +244,7 @@ struct RadixPass {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) scratch.payloads[slots[step]] = payloads[step];
     team.sync();
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      const int slot = step * Team::lanes + team.lane();
-      if (slot < size) out.values[places[step]] = scratch.payloads[slot];
-    }
+    store(out.values, [&](int, int slot) { return scratch.payloads[slot]; });
   }
 };
 
