@@ -6,7 +6,6 @@
 #pragma once
 
 #include "color/pass.hpp"
-#include "team/walk_ranges.hpp"
 
 namespace riffle::detail {
 
@@ -52,19 +51,13 @@ class BatchFirstFit {
  private:
   [[nodiscard]] RIFFLE_INLINE bool holds(Lanes lanes) const { return (lanes >> warp_.lane() & 1) != 0; }
 
-  static RIFFLE_INLINE TaggedRange<Offset> range_of(const PatternRef<Offset, Index>& pattern, Index row,
-                                                    bool wanted, int lane) {
-    if (!wanted) return {0, 0, lane};
-    return {pattern.row_begin(row), pattern.row_length(row), lane};
-  }
-
   RIFFLE_INLINE void read_neighbours(bool open) {
     const Graph& graph = pass_.graph;
-    const auto row = range_of(graph.rows, vertex_, open, warp_.lane());
+    const auto row = row_range(graph.rows, vertex_, open, warp_.lane());
     if constexpr (Graph::has_nets) {
       walk_ranges<1, Tuning::own_row_length>(warp_, scratch_.walks[1], row, [&](const auto& nets) {
         const Index net = nets[0].valid ? graph.rows.column(nets[0].position) : 0;
-        read_ranges(graph.members, range_of(graph.members, net, nets[0].valid, nets[0].tag));
+        read_ranges(graph.members, row_range(graph.members, net, nets[0].valid, nets[0].tag));
       });
     } else {
       read_ranges(graph.rows, row);
@@ -75,17 +68,7 @@ class BatchFirstFit {
     walk_ranges<items, Tuning::own_row_length>(warp_, scratch_.walks[0], range, [&](const auto& entries) {
       Index neighbours[items];
       Index states[items];
-      RIFFLE_UNROLL
-      for (int item = 0; item < items; ++item) {
-        neighbours[item] = entries[item].valid
-                               ? warp_.load(pattern.columns + entries[item].position) - pattern.base
-                               : largest<Index>;
-      }
-      // A stale state from the cache only sets aside a neighbour that the first poll then clears.
-      RIFFLE_UNROLL
-      for (int item = 0; item < items; ++item) {
-        states[item] = neighbours[item] < pass_.graph.size() ? pass_.states[neighbours[item]] : no_color;
-      }
+      pass_.look_up(warp_, pattern, entries, neighbours, states);
       Index earliest = 0;
       RIFFLE_UNROLL
       for (int item = 0; item < items; ++item) {

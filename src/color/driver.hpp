@@ -48,8 +48,7 @@ Count color(const Device& device, const PatternRef<Offset, Index>& a, const Colo
   }
   if (colored_vertices(a, options.kind) == 0) return 0;
   if (options.kind != ColorKind::distance1) {
-    return color_graph(device, prepare_nets(device, a, options.kind, options.symmetry).graph, options, a.base,
-                       colors);
+    return color_graph(device, prepare_nets(device, a, options.kind).graph, options, a.base, colors);
   }
   // Duplicates and the order within rows matter only through the lengths of rows.
   const bool ignores_lengths = options.method == ColorMethod::fast && a.facts.longest_row < leading_length;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "color/pass.hpp"
-#include "team/scan.hpp"
 
 namespace riffle::detail {
 
@@ -21,6 +20,7 @@ class HubFirstFit {
     std::uint32_t taken[words];
     Index pending[most_pending];
     int pending_count;
+    WalkScratch<Offset> walks[Team::warps];
   };
 
   RIFFLE_INLINE HubFirstFit(const Team& team, const FirstFitPass<Graph>& pass, Scratch& scratch,
@@ -47,42 +47,54 @@ class HubFirstFit {
   RIFFLE_INLINE void read_neighbours() {
     const Graph& graph = pass_.graph;
     if constexpr (Graph::has_nets) {
-      const Offset end = graph.rows.row_end(vertex_);
-      for (Count entry = Count{graph.rows.row_begin(vertex_)} + team_.warp_index(); entry < end;
-           entry += Team::warps) {
-        read_row(team_.warp(), graph.members, graph.rows.column(entry));
-      }
+      read_nets();
     } else if (pass_.has_few_earlier(vertex_, position_)) {
       for (Index position = team_.lane(); position < position_; position += Team::lanes) {
         const Index earlier = pass_.order(position);
         if (has_entry(graph.rows, vertex_, earlier)) note(earlier, uncolored_state(position));
       }
     } else {
-      read_row(team_, graph.rows, vertex_);
+      read_row();
     }
   }
 
-  template <class Group>
-  RIFFLE_INLINE void read_row(const Group& group, const PatternRef<Offset, Index>& pattern, Index row) {
-    const Index* columns = pattern.columns + pattern.row_begin(row) + group.lane();
-    for (Offset left = pattern.row_length(row) - group.lane(); left > 0;
-         left -= items * Group::lanes, columns += items * Group::lanes) {
-      Index neighbours[items];
-      Index states[items];
+  RIFFLE_INLINE void read_row() {
+    const auto& rows = pass_.graph.rows;
+    const Count end = rows.row_end(vertex_);
+    for (Count first = Count{rows.row_begin(vertex_)} + team_.lane(); first < end;
+         first += items * Team::lanes) {
+      WalkItem<Offset> entries[items];
       RIFFLE_UNROLL
       for (int item = 0; item < items; ++item) {
-        const int step = item * Group::lanes;
-        neighbours[item] = step < left ? group.load(columns + step) - pattern.base : largest<Index>;
+        const Count entry = first + item * Team::lanes;
+        entries[item] = {static_cast<Offset>(entry), 0, entry < end};
       }
-      RIFFLE_UNROLL
-      for (int item = 0; item < items; ++item) {
-        states[item] = neighbours[item] < pass_.graph.size()
-                           ? group.load_fresh(pass_.states + neighbours[item])
-                           : no_color;
-      }
-      RIFFLE_UNROLL
-      for (int item = 0; item < items; ++item) note(neighbours[item], states[item]);
+      read_entries(rows, entries);
     }
+  }
+
+  /// The warps take the nets in turn, so that all of them have work when there are few.
+  RIFFLE_INLINE void read_nets() {
+    const Graph& graph = pass_.graph;
+    const auto warp = team_.warp();
+    const Count end = graph.rows.row_end(vertex_);
+    for (Count first = Count{graph.rows.row_begin(vertex_)} + team_.warp_index(); first < end;
+         first += Team::lanes) {
+      const Count entry = first + warp.lane() * Team::warps;
+      const auto members =
+          row_range(graph.members, entry < end ? graph.rows.column(entry) : 0, entry < end, 0);
+      walk_ranges<items, 0>(warp, scratch_.walks[team_.warp_index()], members,
+                            [&](const auto& entries) { read_entries(graph.members, entries); });
+    }
+  }
+
+  RIFFLE_INLINE void read_entries(const PatternRef<Offset, Index>& pattern,
+                                  const WalkItem<Offset> (&entries)[items]) {
+    Index neighbours[items];
+    Index states[items];
+    pass_.look_up(team_, pattern, entries, neighbours, states);
+    RIFFLE_UNROLL
+    for (int item = 0; item < items; ++item) note(neighbours[item], states[item]);
   }
 
   RIFFLE_INLINE void note(Index neighbour, Index state) {

@@ -13,6 +13,7 @@ class OneLaneFirstFit {
   using Offset = typename Graph::Offset;
   using Index = typename Graph::Index;
   using Word = std::make_unsigned_t<Index>;
+  static constexpr int group = Tuning::prefetch_group;
   static constexpr int window = 1 << 14;
   static constexpr int most_pending = 256;
   static constexpr Index blocked = -1;
@@ -28,23 +29,26 @@ class OneLaneFirstFit {
   static RIFFLE_INLINE void color(const Team& team, const FirstFitPass<Graph>& pass, Scratch& scratch,
                                   Index first, int size) {
     list_vertices(pass, scratch, first, size);
-    for (int slot = -2 * Tuning::prefetch_distance; slot < 0; ++slot)
-      prefetch_ahead(pass, scratch, slot, size);
     Index highest = 0;
     const auto publish = [&](Index vertex, Index color) {
       Team::atomic_store(pass.states + vertex, color);
       highest = larger(highest, color);
     };
     int put_off = 0;
-    for (int slot = 0; slot < size; ++slot) {
-      prefetch_ahead(pass, scratch, slot, size);
-      const Index vertex = scratch.vertices[slot];
-      if (!pass.needs_color(vertex)) continue;
-      const Index color = size == 1 ? blocked : try_color(pass, scratch, vertex, first + slot);
-      if (color == blocked) {
-        scratch.put_off[put_off++] = slot;
-      } else {
-        publish(vertex, color);
+    // A lone vertex may be a hub, which is better read once, so it waits from the start.
+    if (size == 1 && pass.needs_color(scratch.vertices[0])) scratch.put_off[put_off++] = 0;
+    for (int begin = -2 * Tuning::prefetch_distance; begin < size && size > 1; begin += group) {
+      prefetch_ahead(pass, scratch, begin, size);
+      const int end = smaller(begin + group, size);
+      for (int slot = larger(begin, 0); slot < end; ++slot) {
+        const Index vertex = scratch.vertices[slot];
+        if (!pass.needs_color(vertex)) continue;
+        const Index color = try_color(pass, scratch, vertex, first + slot);
+        if (color == blocked) [[unlikely]] {
+          scratch.put_off[put_off++] = slot;
+        } else {
+          publish(vertex, color);
+        }
       }
     }
     for (int turn = 0; turn < put_off; ++turn) {
@@ -69,17 +73,19 @@ class OneLaneFirstFit {
     }
   }
 
-  /// Asks for a row far ahead, and for the neighbours of one that is nearer. In a mesh, consecutive
-  /// vertices have their neighbours in the same cache lines, so a few of them are enough.
-  static RIFFLE_INLINE void prefetch_ahead(const FirstFitPass<Graph>& pass, const Scratch& scratch, int slot,
+  /// Asks for the rows of a group far ahead, and for the neighbours of a nearer one. In a mesh,
+  /// consecutive vertices have their neighbours in the same cache lines, so its first and last are enough.
+  static RIFFLE_INLINE void prefetch_ahead(const FirstFitPass<Graph>& pass, const Scratch& scratch, int begin,
                                            int size) {
     const auto& rows = pass.graph.rows;
-    if (const int far = slot + 2 * Tuning::prefetch_distance; far < size) {
-      Team::prefetch(rows.columns + rows.row_begin(scratch.vertices[far]));
+    const int far = begin + 2 * Tuning::prefetch_distance;
+    for (int slot = far; slot < smaller(far + group, size); ++slot) {
+      Team::prefetch(rows.columns + rows.row_begin(scratch.vertices[slot]));
     }
-    const int near = slot + Tuning::prefetch_distance;
-    if (!Graph::has_nets && (near + 1) % Tuning::prefetch_every < 2 && near >= 0 && near < size && size > 1) {
-      for_each_neighbour(pass, scratch.vertices[near],
+    const int near = begin + Tuning::prefetch_distance;
+    if (Graph::has_nets || near < 0 || near >= size) return;
+    for (const int slot : {near, smaller(near + group, size) - 1}) {
+      for_each_neighbour(pass, scratch.vertices[slot],
                          [&](Count neighbour) RIFFLE_INLINED { Team::prefetch(pass.states + neighbour); });
     }
   }

@@ -7,6 +7,7 @@
 
 #include "color/graphs.hpp"
 #include "color/orders.hpp"
+#include "team/walk_ranges.hpp"
 
 namespace riffle::detail {
 
@@ -39,11 +40,37 @@ struct FirstFitPass {
            position < graph.reach(vertex) / search_cost;
   }
 
+  /// Loads the vertices at these entries, then their states. A stale state from a GPU's cache only makes
+  /// the caller poll a neighbour that is already done.
+  template <class Team, class Offset, int Items>
+  RIFFLE_INLINE void look_up(const Team& team, const PatternRef<Offset, Index>& pattern,
+                             const WalkItem<Offset> (&entries)[Items], Index (&neighbours)[Items],
+                             Index (&found)[Items]) const {
+    RIFFLE_UNROLL
+    for (int item = 0; item < Items; ++item) {
+      const WalkItem<Offset>& entry = entries[item];
+      neighbours[item] =
+          entry.valid ? team.load(pattern.columns + entry.position) - pattern.base : largest<Index>;
+    }
+    RIFFLE_UNROLL
+    for (int item = 0; item < Items; ++item) {
+      found[item] = neighbours[item] < graph.size() ? states[neighbours[item]] : no_color;
+    }
+  }
+
   template <class Team>
   RIFFLE_INLINE void count_color(const Team& team, Index color) const {
     if (color >= team.atomic_load(color_count)) team.atomic_max(color_count, color + 1);
   }
 };
+
+/// A row's entries, or none if it is not wanted.
+template <class Offset, class Index>
+RIFFLE_INLINE TaggedRange<Offset> row_range(const PatternRef<Offset, Index>& pattern, Count row, bool wanted,
+                                            int tag) {
+  if (!wanted) return {0, 0, tag};
+  return {pattern.row_begin(row), pattern.row_length(row), tag};
+}
 
 /// Where a color falls in a window that starts at `base`. Other colors and uncolored states fall far out.
 template <class Index>

@@ -138,10 +138,11 @@ void measure_reaches(const Device& device, Nets<Offset, Index>& graph, Count* re
 
 template <class Device, class Offset, class Index>
 PreparedNets<Offset, Index> prepare_nets(const Device& device, const PatternRef<Offset, Index>& a,
-                                         ColorKind kind, Symmetry symmetry) {
+                                         ColorKind kind) {
   PreparedNets<Offset, Index> nets;
   if (kind == ColorKind::distance2) {
-    nets.pattern = symmetric_pattern(device, a, symmetry, Diagonal::full);
+    // Never trusted: a net's tables are sized by its members, so no other vertex may list it.
+    nets.pattern = symmetric_pattern(device, a, Symmetry::check, Diagonal::full);
     nets.graph = {nets.pattern.pattern, nets.pattern.pattern};
   } else {
     nets.pattern = canonical_pattern(device, a);

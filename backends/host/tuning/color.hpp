@@ -11,11 +11,11 @@ struct HostTuning::Color {
   /// so the running tiles must be a small part of the graph.
   static constexpr int longest_tile = 1024;
   static constexpr int tiles_per_worker = 64;
-  /// How many vertices ahead neighbours are prefetched, for two vertices in every so many.
-  static constexpr int prefetch_distance = 24;
-  static constexpr int prefetch_every = 16;
+  /// How many vertices ahead neighbours are prefetched, and for how many at a time.
+  static constexpr int prefetch_distance = 32;
+  static constexpr int prefetch_group = 16;
   /// Looks at an uncolored neighbour before the thread gives up its core.
-  static constexpr int spins = 4000;
+  static constexpr int spins = 16000;
   /// A vertex that visits this many neighbours gets a whole tile.
   static constexpr int hub_reach = 512;
   static constexpr int hub_reach_through_nets = 8192;
