@@ -69,7 +69,8 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
     }
     int place = prefix.before;
     RIFFLE_UNROLL
-    for (const Slots step : steps) {
+    for (int item = 0; item < items; ++item) {
+      const Slots step = steps[item];
       if (step.both < no_step) scratch.sources[place++] = step;
       if (step.both == row_end) scratch.row_starts[row++].both = place;
     }
@@ -85,14 +86,15 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
     const Index* columns_b = b.columns + start.b;
     const int entries = size.a + size.b;
     const auto address = [&](int slot) {
-      return slot < size.a ? columns_a + slot : columns_b + (slot - size.a);
+      const bool in_a = slot < size.a;
+      return (in_a ? columns_a : columns_b) + static_cast<unsigned>(in_a ? slot : slot - size.a);
     };
     const auto base = [&](int slot) { return slot < size.a ? a.base : b.base; };
-    Index held[items];
-    RIFFLE_UNROLL
-    for (int item = 0; item < items; ++item) {
-      const int slot = item * Team::lanes + team.lane();
-      held[item] = slot < entries ? *address(slot) : 0;
+    Index held[items] = {};
+    if (entries > 0) {
+      RIFFLE_UNROLL
+      for (int item = 0; item < items; ++item)
+        held[item] = *address(smaller(item * Team::lanes + team.lane(), entries - 1));
     }
     if constexpr (has_values<Value>) {
       constexpr int stride = 64 / sizeof(Value);
@@ -101,6 +103,7 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
         team.prefetch(slot < size.a ? a.values + start.a + slot : b.values + start.b + (slot - size.a));
       }
     }
+    RIFFLE_NO_UNROLL
     for (int row = team.lane() + 1; row <= size.row; row += Team::lanes) {
       scratch.row_starts[row] = Slots::of(static_cast<int>(a.row_begin(start.row + row) - start.a),
                                           static_cast<int>(b.row_begin(start.row + row) - start.b) + size.a);
@@ -134,19 +137,20 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
     first_row = at.row;
     int found = 0;
     RIFFLE_UNROLL
-    for (Slots& step : steps) {
-      step.both = no_step;
-      if (at.steps() >= last) continue;
+    for (int item = 0; item < items; ++item) {
+      const bool walks = at.steps() < last;
       const Slots ends = scratch.row_starts[at.row + 1];
-      const Index column_a = at.a < ends.a() ? column(at.a) : largest<Index>;
-      const Index column_b = at.b < ends.b() ? column(at.b) : largest<Index>;
-      const bool takes_a = at.a < ends.a() && column_a <= column_b;
-      const bool takes_b = at.b < ends.b() && column_b <= column_a;
-      step = Slots::of(takes_a ? at.a : absent, takes_b ? at.b : absent);
+      const Index column_a = column(at.a);
+      const Index column_b = column(at.b);
+      const bool has_a = walks && at.a < ends.a();
+      const bool has_b = walks && at.b < ends.b();
+      const bool takes_a = has_a && !(has_b && column_b < column_a);
+      const bool takes_b = has_b && !(has_a && column_a < column_b);
+      steps[item] = walks ? Slots::of(takes_a ? at.a : absent, takes_b ? at.b : absent) : Slots{no_step};
       at.a += takes_a ? 1 : 0;
       at.b += takes_b ? 1 : 0;
-      at.row += takes_a || takes_b ? 0 : 1;
-      found += takes_a || takes_b ? 1 : 0;
+      at.row += walks && !has_a && !has_b ? 1 : 0;
+      found += has_a || has_b ? 1 : 0;
     }
     return found;
   }
@@ -182,6 +186,7 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
         this->out.values[before + place] = sum;
       }
     }
+    RIFFLE_NO_UNROLL
     for (int row = team.lane(); row < size.row; row += Team::lanes) {
       this->out.offsets[start.row + row + 1] =
           static_cast<Offset>(before + scratch.row_starts[row].both + base);

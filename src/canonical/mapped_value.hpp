@@ -13,6 +13,7 @@ RIFFLE_INLINE Value mapped_value(const Value* from, const Offset* sources, const
   const Offset end = source_offsets[entry + 1];
   if (end - begin == 1) return from[sources[begin]];
   Value sum{};
+  RIFFLE_NO_UNROLL
   for (Offset source = begin; source < end; ++source) sum += from[sources[source]];
   return sum;
 }

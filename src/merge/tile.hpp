@@ -91,6 +91,7 @@ struct MergeTile {
   template <class Word, class PositionOf>
   static RIFFLE_INLINE void move_words(const Team& team, const Payload& payload, int size, Word* to,
                                        const PositionOf& position_of) {
+    RIFFLE_NO_UNROLL
     for (int place = team.lane(); place < size; place += Team::lanes) {
       const Count position = position_of(place);
       RIFFLE_NO_UNROLL

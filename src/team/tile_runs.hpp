@@ -47,7 +47,7 @@ class RunMerge {
       team.sync();
       if (width < most_runs) {
         RIFFLE_UNROLL
-        for (const Entry& entry : entries) store(entry);
+        for (int item = 0; item < Items; ++item) store(entries[item]);
       }
     }
     RIFFLE_UNROLL
@@ -84,6 +84,7 @@ class RunMerge {
     team.sync();
     const auto mark = [&](unsigned slot) { team.scratch_or(&heads_[slot / 32], 1U << (slot % 32)); };
     if (team.lane() < segments) mark(first);
+    RIFFLE_NO_UNROLL
     for (int segment = Team::lanes + team.lane(); segment < segments; segment += Team::lanes) {
       mark(segment_begin(segment));
     }
@@ -129,7 +130,8 @@ class RunMerge {
 
     int most_runs = 0;
     RIFFLE_UNROLL
-    for (Entry& entry : entries) {
+    for (int item = 0; item < Items; ++item) {
+      Entry& entry = entries[item];
       const int first = first_runs_[entry.run >> 16];
       const int runs = first_runs_[(entry.run >> 16) + 1] - first;
       entry.run = (entry.run & 0xffff) - first;
