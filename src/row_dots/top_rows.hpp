@@ -65,8 +65,9 @@ struct SearchBands {
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
         const Count at = first + i * Team::lanes + warp.lane();
-        row[i] = at < cursor.end ? warp.load(rows + at) : no_row;
-        value[i] = at < cursor.end ? warp.load(values + at) : 0;
+        const Index posted = warp.load(rows + smaller<Count>(at, cursor.end - 1));
+        row[i] = at < cursor.end ? posted : no_row;
+        value[i] = warp.load(values + smaller<Count>(at, cursor.end - 1));
       }
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {

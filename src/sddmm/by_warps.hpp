@@ -65,33 +65,30 @@ struct SampleByWarps {
     return Chunk::gather(warp, from.at(row, column), from.column_stride, from.cols - column);
   }
 
-  /// One line's products for the warp's entries. Entries of one row share their read of g.
+  /// One line's products for the warp's entries. A test before a load would keep it out of the batch, so a
+  /// lane past the last column reads the line's start, and its products are masked.
   RIFFLE_INLINE void stage_products(const Team& team, Scratch& scratch, int first_slot, Count line) const {
     const int member = team.lane() % crew;
-    const Count column = line + member * Chunk::size;
-    const bool inside = column < product.g.cols;
+    const int inside =
+        static_cast<int>(smaller<Count>(product.g.cols - line, line_columns)) - member * Chunk::size;
+    const Count column = inside > 0 ? line + member * Chunk::size : line;
     const int own_slots = first_slot + team.warp().lane() - member;
-    Index previous_row = -1;
-    Chunk g{};
     RIFFLE_UNROLL
     for (int first = 0; first < crew; first += batch) {
-      Chunk new_g[batch];
-      Chunk x[batch] = {};
-      bool new_row[batch];
+      Chunk g[batch];
+      Chunk x[batch];
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
-        const Index row = scratch.rows[own_slots + first + i];
-        new_row[i] = inside && row != previous_row;
-        previous_row = row;
-        if (new_row[i]) new_g[i] = load(team.warp(), product.g, row, column);
-        if (inside) x[i] = load(team.warp(), product.x, scratch.columns[own_slots + first + i], column);
+        x[i] = load(team.warp(), product.x, scratch.columns[own_slots + first + i], column);
+        g[i] = load(team.warp(), product.g, scratch.rows[own_slots + first + i], column);
       }
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
-        if (new_row[i]) g = new_g[i];
         RIFFLE_UNROLL
-        for (int at = 0; at < Chunk::size; ++at)
-          x[i].elements[at] = g.elements[at] * as_factor<Value>(x[i].elements[at], product.conjugates_x);
+        for (int at = 0; at < Chunk::size; ++at) {
+          const Value term = g[i].elements[at] * as_factor<Value>(x[i].elements[at], product.conjugates_x);
+          x[i].elements[at] = at < inside ? term : Value{};
+        }
         scratch.products[team.lane() - member + first + i][member] = x[i];
       }
     }

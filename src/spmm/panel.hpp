@@ -36,6 +36,7 @@ template <class Device, class Product>
 struct FinishPanelRows {
   using Value = typename Product::Value;
   using Team = TeamOf<Device, 256>;
+  static constexpr int resident_teams = 3;  // Leaves a lane the registers to load a whole run at once.
   static constexpr int columns = panel_columns<Value>;
   static constexpr int parts = divide_up(Team::lanes, columns);
   struct Scratch {
@@ -56,12 +57,15 @@ struct FinishPanelRows {
       for (int item = team.lane(); item < parts * columns; item += Team::lanes) {
         const int part = item / columns;
         const int column = item % columns;
-        const int count =
-            column < width ? static_cast<int>(smaller<Count>(runs - part * run_length, run_length)) : 0;
+        const int count = static_cast<int>(smaller<Count>(runs - part * run_length, run_length));
+        if (column >= width || count <= 0) continue;
         Value sum{};
         RIFFLE_UNROLL
-        for (int run = 0; run < run_length; ++run)
-          sum += run < count ? team.load(totals + (part * run_length + run) * columns + column) : Value{};
+        for (int run = 0; run < run_length; ++run) {
+          const Value total =
+              team.load(totals + (part * run_length + smaller(run, count - 1)) * columns + column);
+          sum += run < count ? total : Value{};
+        }
         scratch.groups[part][column] = sum;
       }
       team.sync();

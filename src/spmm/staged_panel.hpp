@@ -26,7 +26,7 @@ struct StagedPanel {
   struct Scratch {
     StagedTile<Offset, window> tile;
     Value values[window];
-    typename Product::Index columns[window];
+    std::make_unsigned_t<typename Product::Index> columns[window];
     Chunk later_runs[window / run_length][panel_chunks];
   };
 
@@ -35,7 +35,8 @@ struct StagedPanel {
     int crew;
     int crews;
     int chunk;
-    int width;  ///< The columns of the chunk that exist.
+    int width;           ///< The columns of the chunk that exist.
+    const std::byte* x;  ///< The chunk in the first row of x.
   };
 
   Product product;
@@ -52,17 +53,18 @@ struct StagedPanel {
     const bool along_rows = Aligned || product.x.column_stride <= product.x.row_stride;
     const int chunk = along_rows ? team.lane() & ((1 << crew_bits) - 1) : team.lane() / crews;
     return {along_rows ? team.lane() >> crew_bits : team.lane() % crews, crews, chunk,
-            static_cast<int>(product.y.cols) - chunk * chunk_columns};
+            static_cast<int>(product.y.cols) - chunk * chunk_columns,
+            reinterpret_cast<const std::byte*>(product.x.at(0, chunk * chunk_columns))};
   }
 
   RIFFLE_INLINE void stage_entries(const Team& team, Scratch& scratch, Offset begin, int size) const {
+    if (size == 0) return;
     RIFFLE_UNROLL
     for (int step = 0; step < window; step += Team::lanes) {
       const int at = step + team.lane();
-      if (at >= size) break;
-      scratch.columns[at] = team.load_once(product.a.columns + begin + at) - product.a.base;
-      scratch.values[at] =
-          as_factor<Value>(team.load_once(product.a.values + begin + at), product.conjugated);
+      const Offset entry = begin + smaller(at, size - 1);
+      scratch.columns[at] = team.load_once(product.a.columns + entry) - product.a.base;
+      scratch.values[at] = as_factor<Value>(team.load_once(product.a.values + entry), product.conjugated);
     }
   }
 
@@ -71,26 +73,29 @@ struct StagedPanel {
     return Chunk::gather(team, from, product.x.column_stride, width);
   }
 
+  /// A test before a load would keep it out of the batch, so entries past the run's last repeat that one,
+  /// and are masked.
   RIFFLE_INLINE Chunk sum_run(const Team& team, const Scratch& scratch, const Place& place, int begin,
                               int limit) const {
-    const Value* x = product.x.data + place.chunk * chunk_columns * (Aligned ? 1 : product.x.column_stride);
     const int end = smaller(limit, begin + run_length);
+    const Count row_bytes = product.x.row_stride * Count{sizeof(Value)};
     Chunk sum{};
     RIFFLE_NO_UNROLL
     for (int at = begin; at < end; at += batch) {
       Chunk loaded[batch];
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
-        if (at + i < end)
-          loaded[i] = load_chunk(team, x + scratch.columns[at + i] * product.x.row_stride, place.width);
+        const std::byte* row = place.x + scratch.columns[smaller(at + i, end - 1)] * row_bytes;
+        loaded[i] = load_chunk(team, reinterpret_cast<const Value*>(row), place.width);
       }
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
-        if (at + i >= end) break;
-        const Value value = scratch.values[at + i];
+        const Value value = scratch.values[smaller(at + i, end - 1)];
         RIFFLE_UNROLL
-        for (int column = 0; column < chunk_columns; ++column)
-          sum.elements[column] += value * loaded[i].elements[column];
+        for (int column = 0; column < chunk_columns; ++column) {
+          const Value added = sum.elements[column] + value * loaded[i].elements[column];
+          sum.elements[column] = at + i < end ? added : sum.elements[column];
+        }
       }
     }
     return sum;

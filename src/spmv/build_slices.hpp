@@ -143,7 +143,7 @@ struct ChooseCode {
       const Index diagonal = warp.shuffle(columns[0] - own.slots[0].place, 0);
       for (int i = 0; i < Held::held; ++i) {
         span = larger(span, columns[i] - least);
-        // A CPU reads x for a piece that has ended too, before it masks the result.
+        // A CPU reads x for a piece that has ended too, before it masks the term.
         const Count on_diagonal = Count{diagonal} + own.slots[i].place;
         off_diagonal |= step < own.slots[i].length() ? columns[i] != on_diagonal
                                                      : on_diagonal < 0 || on_diagonal >= pieces.a.cols;
@@ -209,7 +209,7 @@ struct FillColumns {
   }
 };
 
-/// Past the end of a piece the values are zero, and the product takes zero for x too.
+/// Past the end of a piece the values are zero, and the product masks their terms.
 template <class Format, class Offset>
 struct FillValues {
   using Value = typename Format::Value;

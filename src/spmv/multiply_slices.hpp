@@ -44,12 +44,32 @@ struct SlicesByWarps {
   using Team = TeamOf<Device, Shape::lanes>;
   using Warp = typename Team::Warp;
   static_assert(Format::height == Warp::lanes && Warp::lanes == run_length);
-  static constexpr int batch = sizeof(Scalar) > 8 ? Shape::batch / 2 : Shape::batch;
+  static constexpr int batch = sizeof(Scalar) + sizeof(Index) > 12 ? 4 : Shape::batch;
+  static_assert(batch % 4 == 0 && batch <= Format::spare_steps);
   static constexpr int resident_teams = sizeof(Scalar) + sizeof(Index) <= 12 ? Shape::resident_teams : 1;
   static constexpr int hot_capacity = Shape::hot_bytes / sizeof(Wide<Scalar>);
-  static constexpr bool large_scratch = hot_capacity > 0;
   struct Scratch {
     Scalar hot_x[larger(hot_capacity, 1)];
+  };
+
+  /// One lane's place in a slice.
+  template <ColumnCode Code>
+  struct Walk {
+    const Value* values;
+    const Index* origins;
+    const typename Format::template Difference<Code>* differences;
+    int left;
+    int place;
+
+    RIFFLE_INLINE void advance() {
+      values += batch * Warp::lanes;
+      origins += batch;
+      differences += batch * Warp::lanes;
+      left -= batch;
+    }
+  };
+  struct alignas(16) Origins {
+    Index of_step[batch];
   };
 
   Product product;
@@ -60,74 +80,63 @@ struct SlicesByWarps {
     return hot_capacity > 0 ? smaller<Count>(tiles, device.workers() * Shape::resident_teams) : tiles;
   }
 
-  /// Starts the loads of a batch of steps together, then adds their terms in order. `left` counts this
-  /// lane's steps from here on. The lanes hold the origins of a run, one each.
-  template <ColumnCode Code, class Difference>
-  RIFFLE_INLINE void add_batch(const Warp& warp, const Scratch& scratch, const Value* values,
-                               const Difference* differences, Index own_origin, int step, int left, int place,
+  /// Starts the loads of a batch of steps together, then adds their terms in order. A test before a load
+  /// would keep it out of the batch, so the lanes read on past the ends of their pieces, and mask the terms.
+  /// The barriers keep the compiler from putting loads off to save registers.
+  template <ColumnCode Code>
+  RIFFLE_INLINE void add_batch(const Warp& warp, const Scratch& scratch, const Walk<Code>& walk,
                                Scalar& sum) const {
-    Index column[batch] = {};
-    Value value[batch] = {};
-    Scalar x[batch] = {};
+    constexpr bool uses_hot = Code == ColumnCode::full && hot_capacity > 0;
+    Origins origins{};
+    Index column[batch];
+    Value value[batch];
+    Scalar x[batch];
+    if constexpr (Code != ColumnCode::full)
+      origins = warp.load_once(reinterpret_cast<const Origins*>(walk.origins));
+    RIFFLE_UNROLL
+    for (int i = 0; i < batch; ++i)
+      column[i] =
+          Code == ColumnCode::diagonal ? walk.place : warp.load_once(walk.differences + i * Warp::lanes);
+    RIFFLE_UNROLL
+    for (int i = 0; i < batch; ++i) value[i] = warp.load_once(walk.values + i * Warp::lanes);
+    warp.sync();
     RIFFLE_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (Code != ColumnCode::diagonal && (i < left))
-        column[i] = warp.load_once(differences + i * Warp::lanes);
+      column[i] = i < walk.left ? column[i] + origins.of_step[i] : 0;
+      x[i] = warp.load(product.x + (uses_hot ? larger<Index>(column[i], 0) : column[i]));
     }
+    warp.sync();
     RIFFLE_UNROLL
     for (int i = 0; i < batch; ++i) {
-      if (i < left) value[i] = warp.load_once(values + i * Warp::lanes);
+      if (uses_hot && column[i] < 0) x[i] = scratch.hot_x[~column[i]];
+      const Scalar added = sum + as_factor<Scalar>(value[i], false) * x[i];
+      sum = i < walk.left ? added : sum;
     }
-    RIFFLE_UNROLL
-    for (int i = 0; i < batch; ++i) {
-      if constexpr (Code == ColumnCode::diagonal) column[i] = place;
-      if constexpr (Code != ColumnCode::full) column[i] += warp.shuffle(own_origin, step + i);
-      const bool hot = Code == ColumnCode::full && hot_capacity > 0 && column[i] < 0;
-      if (hot) x[i] = scratch.hot_x[~column[i]];
-      if (!hot && (i < left)) x[i] = warp.load(product.x + column[i]);
-    }
-    RIFFLE_UNROLL
-    for (int i = 0; i < batch; ++i) sum += as_factor<Scalar>(value[i], false) * x[i];
   }
 
   template <ColumnCode Code>
   RIFFLE_INLINE Scalar sum_piece(const Warp& warp, const Scratch& scratch, SliceHeader header,
                                  Slot slot) const {
-    const Value* values = product.slices.values(header) + warp.lane();
-    const auto* differences = product.slices.template differences<Code>(header) + warp.lane();
-    const Index* origins = product.slices.origins(header) + warp.lane();
-    int left = slot.length();
+    const Format& slices = product.slices;
+    Walk<Code> walk{slices.values(header) + warp.lane(), slices.origins(header),
+                    slices.template differences<Code>(header) + warp.lane(), slot.length(), slot.place};
     Scalar total{};
+    Scalar run{};
     RIFFLE_NO_UNROLL
-    for (int steps = header.steps(); steps > 0; steps -= run_length, origins += run_length) {
-      const Index own_origin = Code != ColumnCode::full && warp.lane() < steps ? warp.load_once(origins) : 0;
-      Scalar run{};
-      RIFFLE_NO_UNROLL
-      for (int step = 0; step < smaller(steps, run_length); step += batch) {
-        add_batch<Code>(warp, scratch, values, differences, own_origin, step, left, slot.place, run);
-        values += batch * Warp::lanes;
-        differences += batch * Warp::lanes;
-        left -= batch;
+    for (int step = 0; step < header.steps(); step += batch, walk.advance()) {
+      if (step % run_length == 0) {
+        total += run;
+        run = {};
       }
-      total += run;
+      add_batch(warp, scratch, walk, run);
     }
-    return total;
+    return total + run;
   }
 
   RIFFLE_INLINE void multiply(const Warp& warp, const Scratch& scratch, Count slice) const {
     const Format& slices = product.slices;
     const SliceHeader header = warp.load(slices.headers + slice);
     const Slot slot = warp.load_once(slices.slots + slice * Warp::lanes + warp.lane());
-    if constexpr (Shape::prefetch_bytes > 0) {
-      const int size = Format::size_of(header);
-      if (slice + 8192 < slices.count && warp.lane() < 3)
-        warp.prefetch(warp.lane() == 2 ? (const void*)(slices.headers + slice + 8192)
-                                       : slices.slots + (slice + 8192) * 32 + warp.lane() * 16);
-      if (header.start() + Shape::prefetch_bytes + size < warp.load(slices.headers + slices.count).start())
-        RIFFLE_NO_UNROLL
-      for (int at = warp.lane() * Shape::prefetch_line; at < size; at += 32 * Shape::prefetch_line)
-        warp.prefetch(slices.bytes + header.start() + Shape::prefetch_bytes + at);
-    }
     Scalar sum{};
     with_code(header.code(),
               [&](auto code) RIFFLE_INLINED { sum = sum_piece<code>(warp, scratch, header, slot); });
@@ -176,9 +185,8 @@ struct SlicesByOneLane {
   }
 
   static RIFFLE_INLINE void prefetch(const Team& team, const void* from, int bytes) {
-    if constexpr (Tuning::prefetch_bytes > 0)
-      for (int at = 0; at < bytes; at += 64)
-        team.prefetch(static_cast<const std::byte*>(from) + Tuning::prefetch_bytes + at);
+    for (int at = 0; at < bytes; at += 64)
+      team.prefetch(static_cast<const std::byte*>(from) + Tuning::prefetch_bytes + at);
   }
 
   /// read_x(step, slot) gives the pack of x for the slots from that one on.

@@ -54,6 +54,9 @@ struct Slices {
   using Value = ValueType;
   using Index = IndexType;
   static constexpr int height = Height;
+  /// A product may read this many steps past a slice's last, so the array ends with room for them.
+  static constexpr int spare_steps = 8;
+  static constexpr Count spare_bytes = Count{spare_steps} * height * larger(sizeof(Value), sizeof(Index));
   static_assert(window_pieces % height == 0);
 
   template <ColumnCode Code>

@@ -34,7 +34,8 @@ class SlicedMatrix {
                   ChooseCode<Format, Offset>{pieces, slices()});
     exclusive_scan<Count>(device, "riffle::spmv_plan::place_slices", count, SliceSize<Format>{slices()},
                           PlaceSlice<Format>{slices()});
-    bytes_ = Buffer<std::byte>(device, read_back(device, headers_.data() + count).start());
+    bytes_ =
+        Buffer<std::byte>(device, read_back(device, headers_.data() + count).start() + Format::spare_bytes);
     choose_hot_columns(device, a, options.layout);
     for_each_warp(device, "riffle::spmv_plan::fill_columns", count,
                   FillColumns<Format, Offset>{pieces, slices(), hot_.places.data()});
@@ -68,7 +69,7 @@ class SlicedMatrix {
     } else if (hot_.count > 0) {
       launch_slices<SlicesByWarps<Device, Product, typename Tuning::Hot>>(device, product);
     } else {
-      launch_slices<SlicesByWarps<Device, Product, typename Tuning::Broad>>(device, product);
+      launch_slices<SlicesByWarps<Device, Product, typename Tuning::Cold>>(device, product);
     }
     const FinishLongRows<Device, Offset, Index, Scalar> finish{long_rows_.ref(), run_totals, update, y};
     launch(device, "riffle::spmv::long_rows", finish.tiles(), finish);

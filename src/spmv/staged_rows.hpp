@@ -25,27 +25,24 @@ struct StagedRows {
   RowCuts cuts;
   SharedRows<Scalar> shared;
 
-  /// The row starts are read while the entries are on their way.
+  /// The row starts are read while the entries are on their way. Lanes past the end repeat the last entry,
+  /// which costs less than a test before each load.
   RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Offset begin, int size) const {
-    const auto* columns = product.a.columns + begin + team.lane();
-    const auto* values = product.a.values + begin + team.lane();
-    const int left = size - team.lane();
-    typename Product::Index column[items] = {};
-    typename Product::Value value[items] = {};
-    Scalar x[items] = {};
+    if (size == 0) return scratch.tile.template stage_row_starts<1>(team, product.a, begin);
+    typename Product::Index column[items];
+    typename Product::Value value[items];
+    Scalar x[items];
     RIFFLE_UNROLL
     for (int i = 0; i < items; ++i) {
-      if (i * Team::lanes < left) column[i] = team.load_once(columns + i * Team::lanes);
+      const Offset entry = begin + smaller(i * Team::lanes + team.lane(), size - 1);
+      column[i] = team.load_once(product.a.columns + entry);
+      value[i] = team.load_once(product.a.values + entry);
     }
-    RIFFLE_UNROLL
-    for (int i = 0; i < items; ++i) {
-      if (i * Team::lanes < left) value[i] = team.load_once(values + i * Team::lanes);
-    }
+    team.warp()
+        .sync();  // Keeps the compiler from putting the loads of values off until the columns have come.
     scratch.tile.template stage_row_starts<Tuning::row_batch>(team, product.a, begin);
     RIFFLE_UNROLL
-    for (int i = 0; i < items; ++i) {
-      if (i * Team::lanes < left) x[i] = team.load(product.x_from_base + column[i]);
-    }
+    for (int i = 0; i < items; ++i) x[i] = team.load(product.x_from_base + column[i]);
     RIFFLE_UNROLL
     for (int i = 0; i < items; ++i)
       scratch.sum.terms.set(i * Team::lanes + team.lane(), product.times(value[i], x[i]));

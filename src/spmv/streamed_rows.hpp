@@ -19,10 +19,8 @@ struct StreamedRows {
 
   /// The hardware's own prefetching stops at each page, and keeps too few lines in flight for one core.
   RIFFLE_INLINE void prefetch(const Team& team, Count entry) const {
-    if constexpr (Tuning::prefetch_entries > 0) {
-      team.prefetch(product.a.values + entry + Tuning::prefetch_entries);
-      team.prefetch(product.a.columns + entry + Tuning::prefetch_entries);
-    }
+    team.prefetch(product.a.values + entry + Tuning::prefetch_entries);
+    team.prefetch(product.a.columns + entry + Tuning::prefetch_entries);
   }
 
   RIFFLE_INLINE Scalar sum_short_run(const Team& team, Count begin, Count end) const {

@@ -19,14 +19,13 @@ struct alignas(chunk_bytes) Chunk {
     return matrix.rows_aligned_to(chunk_bytes) && matrix.cols % size == 0;
   }
 
-  /// The first `count` elements, or all if there are more; +0 for the rest.
+  /// The first `count` elements, at least one. If that is too few, the last is repeated.
   template <class Team>
   static RIFFLE_INLINE Chunk gather(const Team& team, const Value* from, Count stride, Count count) {
-    Chunk chunk{};
+    Chunk chunk;
     RIFFLE_UNROLL
-    for (int i = 0; i < size; ++i) {
-      if (i < count) chunk.elements[i] = team.load(from + i * stride);
-    }
+    for (int i = 0; i < size; ++i)
+      chunk.elements[i] = team.load(from + smaller<Count>(i, count - 1) * stride);
     return chunk;
   }
 

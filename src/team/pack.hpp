@@ -71,19 +71,28 @@ struct Pack<T> {
   /// Swaps the blocks off the diagonal, at each block size in turn.
   template <int Block = 1>
   static RIFFLE_INLINE void transpose(Pack (&square)[size]) {
-    for (int row = 0; row < size; ++row) {
-      if ((row & Block) == 0)
-        swap_blocks<Block>(square[row], square[row | Block], std::make_integer_sequence<int, size>{});
+    for (int first = 0; first < size; first += 2 * Block) {
+      for (int row = first; row < first + Block; ++row) {
+        swap_blocks<Block>(square[row], square[row + Block], std::make_integer_sequence<int, size>{});
+      }
     }
     if constexpr (2 * Block < size) transpose<2 * Block>(square);
   }
   template <int Block, int... At>
   static RIFFLE_INLINE void swap_blocks(Pack& upper, Pack& lower,
                                         std::integer_sequence<int, At...> /*places*/) {
-    const Pack a = upper;
-    const Pack b = lower;
-    upper = {Native{((At & Block) == 0 ? a.elements[At] : b.elements[At ^ Block])...}};
-    lower = {Native{((At & Block) == 0 ? a.elements[At ^ Block] : b.elements[At])...}};
+    const Pack new_upper = picked<((At & Block) == 0 ? At : size + At - Block)...>(upper, lower);
+    lower = picked<((At & Block) == 0 ? At + Block : size + At)...>(upper, lower);
+    upper = new_upper;
+  }
+  /// Elements of a followed by b.
+  template <int... From>
+  static RIFFLE_INLINE Pack picked(const Pack& a, const Pack& b) {
+#if defined(__clang__)
+    return {__builtin_shufflevector(a.elements, b.elements, From...)};
+#else
+    return {__builtin_shuffle(a.elements, b.elements, decltype(a.elements < b.elements){From...})};
+#endif
   }
 };
 #endif

@@ -10,7 +10,7 @@ struct CudaTuning::Spmm {
   static constexpr int window = 1024;
   static constexpr int resident_teams = 4;
   /// Rows of x that a lane has in flight. Each takes four registers.
-  static constexpr int batch = 8;
+  static constexpr int batch = 4;
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
   static constexpr int whole_row = 256;
   static constexpr int finish_teams_per_worker = 8;

@@ -28,18 +28,16 @@ struct CudaTuning::Spmv {
   static constexpr int long_rows_per_tile = 128;
 
   /// The shapes of a sliced product. A batch is the steps whose loads are in flight together.
-  struct Broad {
+  struct Cold {
     static constexpr int lanes = 128;
-    static constexpr int resident_teams = 8;
-    static constexpr int batch = 8;
-    static constexpr int slices_per_warp = 1;
+    static constexpr int resident_teams = 12;
+    static constexpr int batch = 4;
     static constexpr int hot_bytes = 0;
-    static constexpr int prefetch_bytes = 0;
-    static constexpr int prefetch_line = 128;
   };
-  struct Hot : Broad {
+  struct Hot {
     static constexpr int lanes = 1024;
     static constexpr int resident_teams = 1;
+    static constexpr int batch = 8;
     static constexpr int hot_bytes = 39 << 10;
   };
 

@@ -24,11 +24,13 @@ struct HostTuning::Spmv {
   static constexpr int finish_window_bytes = 16 << 10;
   static Count finish_teams(int workers, Count nnz) { return nnz < (1 << 17) ? 1 : workers; }
 
+  /// Slices are faster than CSR at any size.
   static constexpr Count least_sliced_work = 0;
   /// Pieces summed at once. More hide more latency, but need more padding and registers.
   static constexpr int slice_height = 8;
   static constexpr int long_rows_per_tile = 1024;
-  static constexpr int prefetch_bytes = 2048;
+  /// How far ahead the slices are prefetched.
+  static constexpr int prefetch_bytes = 4096;
 
   /// Hot columns pay when x outgrows a core's cache, the matrix dwarfs them, and they are well used.
   struct Hot {
