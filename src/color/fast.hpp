@@ -43,8 +43,7 @@ Count color_fast(const Device& device, const Adjacency<Offset, Index>& graph, st
   if (leading.size() > 0) {
     device.set_bytes(colors, static_cast<unsigned char>(no_color), graph.size() * sizeof(Index));
     const FirstFitPass<Graph> pass{graph, VertexOrder<Index>(leading.data()), colors, count.data(), false};
-    run_pass(device, FirstFitTiles<Device, Graph>{pass, static_cast<Index>(leading.size()), 1},
-             leading.size());
+    run_pass(device, FirstFitTiles<Graph>{pass, static_cast<Index>(leading.size()), 1, 0}, leading.size());
   }
   const auto rest = even_tiles(
       device, FirstFitPass<Graph>{graph, {graph.size(), seed}, colors, count.data(), leading.size() > 0});

@@ -2,6 +2,8 @@
 // that have already started. A tile is a hub, or a stretch of positions between hubs.
 #pragma once
 
+#include <algorithm>
+
 #include "color/batch.hpp"
 #include "color/color_sets.hpp"
 #include "color/hub.hpp"
@@ -11,11 +13,9 @@
 
 namespace riffle::detail {
 
-template <class Device, class Graph>
+template <class Graph>
 struct FirstFitTiles {
   using Index = typename Graph::Index;
-  using Tuning = typename Device::Tuning::Color;
-  static constexpr int hub_reach = Graph::has_nets ? Tuning::hub_reach_through_nets : Tuning::hub_reach;
 
   struct Positions {
     Index begin;
@@ -23,8 +23,9 @@ struct FirstFitTiles {
   };
 
   FirstFitPass<Graph> pass;
-  Index size;                     ///< The number of positions.
-  int span;                       ///< A power of two.
+  Index size;  ///< The number of positions.
+  int span;    ///< A power of two.
+  int hub_reach;
   const Index* starts = nullptr;  ///< Null if there are no hubs, so that tiles start every `span` positions.
 
   [[nodiscard]] RIFFLE_INLINE bool is_hub(Index position) const {
@@ -41,7 +42,7 @@ struct FirstFitTiles {
 };
 
 template <class Device, class Graph, bool OneLane = TeamOf<Device, 32>::lanes == 1>
-struct FirstFit : FirstFitTiles<Device, Graph> {
+struct FirstFit : FirstFitTiles<Graph> {
   using Tuning = typename Device::Tuning::Color;
   using Team = TeamOf<Device, Tuning::lanes>;
   using Batch = BatchFirstFit<typename Team::Warp, Graph, Tuning>;
@@ -68,7 +69,7 @@ struct FirstFit : FirstFitTiles<Device, Graph> {
 };
 
 template <class Device, class Graph>
-struct FirstFit<Device, Graph, true> : FirstFitTiles<Device, Graph> {
+struct FirstFit<Device, Graph, true> : FirstFitTiles<Graph> {
   using Tuning = typename Device::Tuning::Color;
   using Team = TeamOf<Device, Tuning::lanes>;
   using Lane = OneLaneFirstFit<Team, Graph, Tuning>;
@@ -118,7 +119,7 @@ struct MarkPositions {
 
 /// Unless the pass continues another, the color count starts from zero. Does not allocate or wait.
 template <class Device, class Graph>
-void run_pass(const Device& device, const FirstFitTiles<Device, Graph>& tiles, Count tile_count) {
+void run_pass(const Device& device, const FirstFitTiles<Graph>& tiles, Count tile_count) {
   using Mark = MarkPositions<Device, typename Graph::Index>;
   const FirstFitPass<Graph>& pass = tiles.pass;
   launch(device, "riffle::color::mark_positions", divide_up<Count>(tiles.size, Mark::tile_size),
@@ -126,16 +127,27 @@ void run_pass(const Device& device, const FirstFitTiles<Device, Graph>& tiles, C
   launch(device, "riffle::color::first_fit", tile_count, FirstFit<Device, Graph>{tiles});
 }
 
+/// In a skewed graph, even modest rows are hubs: they meet each other so often that a batch of them
+/// could not set aside all that it waits for.
+template <class Device, class Graph>
+int hub_reach_of(const Graph& graph) {
+  using Tuning = typename Device::Tuning::Color;
+  if (Graph::has_nets) return Tuning::hub_reach_through_nets;
+  const Count twice_mean = 2 * graph.total_reach() / graph.size();
+  return static_cast<int>(std::clamp<Count>(twice_mean, Tuning::least_hub_reach, Tuning::hub_reach));
+}
+
 /// Tiles of equal length, for a pass that has no hub to color.
 template <class Device, class Graph>
-FirstFitTiles<Device, Graph> even_tiles(const Device& device, const FirstFitPass<Graph>& pass) {
-  return {pass, pass.graph.size(), FirstFit<Device, Graph>::span_for(device, pass.graph.size())};
+FirstFitTiles<Graph> even_tiles(const Device& device, const FirstFitPass<Graph>& pass) {
+  return {pass, pass.graph.size(), FirstFit<Device, Graph>::span_for(device, pass.graph.size()),
+          hub_reach_of<Device>(pass.graph)};
 }
 
 template <class Device, class Graph>
 void first_fit_by_tiles(const Device& device, const FirstFitPass<Graph>& pass) {
   using Index = typename Graph::Index;
-  FirstFitTiles<Device, Graph> tiles = even_tiles(device, pass);
+  FirstFitTiles<Graph> tiles = even_tiles(device, pass);
   if (pass.graph.longest_reach() < tiles.hub_reach) {
     return run_pass(device, tiles, divide_up<Count>(tiles.size, tiles.span));
   }

@@ -41,7 +41,8 @@ struct FirstFitPass {
   }
 
   /// Loads the vertices at these entries, then their states. A stale state from a GPU's cache only makes
-  /// the caller poll a neighbour that is already done.
+  /// the caller poll a neighbour that is already done. But hubs meet the same few hubs again and again,
+  /// whose stale states would stay in the cache, so whole teams read past it.
   template <class Team, class Offset, int Items>
   RIFFLE_INLINE void look_up(const Team& team, const PatternRef<Offset, Index>& pattern,
                              const WalkItem<Offset> (&entries)[Items], Index (&neighbours)[Items],
@@ -54,12 +55,16 @@ struct FirstFitPass {
     }
     RIFFLE_UNROLL
     for (int item = 0; item < Items; ++item) {
-      found[item] = neighbours[item] < graph.size() ? states[neighbours[item]] : no_color;
+      const bool is_vertex = neighbours[item] < graph.size();
+      const Index* state = states + (is_vertex ? neighbours[item] : 0);
+      found[item] = !is_vertex ? no_color : Team::warps > 1 ? team.load_fresh(state) : *state;
     }
   }
 
   template <class Team>
   RIFFLE_INLINE void count_color(const Team& team, Index color) const {
+    // Most warps need only the cached count, which spares one address a load from each of them.
+    if (Team::lanes > 1 && color < *color_count) return;
     if (color >= team.atomic_load(color_count)) team.atomic_max(color_count, color + 1);
   }
 };

@@ -7,7 +7,7 @@ namespace riffle::detail {
 struct CudaTuning::Color {
   /// Lanes to a tile. More read a hub's row sooner; fewer free their slot sooner when one warp waits.
   static constexpr int lanes = 128;
-  static constexpr int resident_teams = 12;
+  static constexpr int resident_teams = 10;
   /// Neighbours that a lane has in flight, in a batch and in a hub.
   static constexpr int batch_items = 4;
   static constexpr int hub_items = 8;
@@ -15,7 +15,8 @@ struct CudaTuning::Color {
   static constexpr int own_row_length = 32;
   /// Uncolored neighbours that a warp can set aside while it reads on. Trades scratch for overlap.
   static constexpr int pending = 320;
-  /// A vertex that visits this many neighbours gets a whole tile.
+  /// A vertex that visits this many neighbours gets a whole tile; the least applies in skewed graphs.
+  static constexpr int least_hub_reach = 64;
   static constexpr int hub_reach = 256;
   static constexpr int hub_reach_through_nets = 1024;
   /// The time of one vertex, and of one entry, in the serial pass over color sets, counted in visits

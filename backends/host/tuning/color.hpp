@@ -16,7 +16,8 @@ struct HostTuning::Color {
   static constexpr int prefetch_group = 16;
   /// Looks at an uncolored neighbour before the thread gives up its core.
   static constexpr int spins = 16000;
-  /// A vertex that visits this many neighbours gets a whole tile.
+  /// A vertex that visits this many neighbours gets a whole tile; the least applies in skewed graphs.
+  static constexpr int least_hub_reach = 512;
   static constexpr int hub_reach = 512;
   static constexpr int hub_reach_through_nets = 8192;
   /// The time of one vertex, and of one entry, in the serial pass over color sets, counted in visits
