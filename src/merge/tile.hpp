@@ -64,7 +64,13 @@ struct MergeTile {
         const auto* from = static_cast<const Word*>(payload.from) + first;
         move(team, size, to, [&](int place) { return from[source_of(place)]; });
       } else {
-        move_words(team, payload, size, to, [&](int place) { return first + source_of(place); });
+        RIFFLE_NO_UNROLL
+        for (int word = 0; word < payload.words; ++word) {
+          move(
+              team, size, to + word,
+              [&](int place) { return payload_word<Word>(payload, first + source_of(place), word); },
+              payload.words);
+        }
       }
     });
     if (job.order.is_reversible()) {
@@ -88,24 +94,12 @@ struct MergeTile {
     }
   }
 
-  template <class Word, class PositionOf>
-  static RIFFLE_INLINE void move_words(const Team& team, const Payload& payload, int size, Word* to,
-                                       const PositionOf& position_of) {
-    RIFFLE_NO_UNROLL
-    for (int place = team.lane(); place < size; place += Team::lanes) {
-      const Count position = position_of(place);
-      RIFFLE_NO_UNROLL
-      for (int word = 0; word < payload.words; ++word) {
-        to[Count{place} * payload.words + word] = payload_word<Word>(payload, position, word);
-      }
-    }
-  }
-
   // Many lanes issue all their loads before their first store.
   template <class T, class Read>
-  static RIFFLE_INLINE void move(const Team& team, int size, T* __restrict to, const Read& read) {
+  static RIFFLE_INLINE void move(const Team& team, int size, T* __restrict to, const Read& read,
+                                 Count stride = 1) {
     if constexpr (Team::lanes == 1) {
-      for (int place = 0; place < size; ++place) to[place] = read(place);
+      for (int place = 0; place < size; ++place) to[place * stride] = read(place);
     } else {
       T held[items]{};
       RIFFLE_UNROLL
@@ -114,7 +108,8 @@ struct MergeTile {
       }
       RIFFLE_UNROLL
       for (int item = 0; item < items; ++item) {
-        if (item * Team::lanes + team.lane() < size) to[item * Team::lanes + team.lane()] = held[item];
+        if (item * Team::lanes + team.lane() < size)
+          to[(item * Team::lanes + team.lane()) * stride] = held[item];
       }
     }
   }
