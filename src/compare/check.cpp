@@ -160,10 +160,16 @@ bool are_valid_labels(const Problem& problem, const int* labels, const std::vect
   return holds_for_all(problem.a.rows, [&](std::int64_t row) {
     const auto neighbours = row_of(problem.a, row);
     if (problem.kernel == Kernel::color_columns) return have_distinct_colors(neighbours, labels);
-    const bool has_alike =
-        std::ranges::any_of(neighbours, [&](int other) { return labels[other] == labels[row]; });
-    if (problem.kernel == Kernel::aggregate) return has_alike || class_sizes[labels[row]] == 1;
-    return !has_alike && (problem.kernel == Kernel::color || have_distinct_colors(neighbours, labels));
+    const auto touches_label = [&](std::int64_t vertex) {
+      return std::ranges::any_of(row_of(problem.a, vertex),
+                                 [&](int other) { return other != row && labels[other] == labels[row]; });
+    };
+    if (problem.kernel == Kernel::aggregate) {
+      return class_sizes[labels[row]] == 1 || touches_label(row) ||
+             std::ranges::any_of(neighbours, touches_label);
+    }
+    return !touches_label(row) &&
+           (problem.kernel == Kernel::color || have_distinct_colors(neighbours, labels));
   });
 }
 
