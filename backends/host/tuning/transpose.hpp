@@ -9,7 +9,7 @@ struct HostTuning::Transpose {
   /// The fewest entries that are worth another thread.
   static constexpr Count least_chunk = 8192;
   /// A bucket should fit the L2 cache, and so should one line of each bucket while they are filled.
-  static constexpr Count bucket_entries = 4096;
+  static constexpr Count bucket_entries = 16384;
   static constexpr Count most_buckets = 1024;
 };
 
