@@ -2,23 +2,9 @@
 // its entries go, and writes them. With no output arrays it only counts.
 #pragma once
 
-#include <algorithm>
-
-#include "add/path.hpp"
-#include "add/terms.hpp"
+#include "add/add_pair_one_lane.hpp"
 
 namespace riffle::detail {
-
-template <class Value, class Offset, class Index>
-struct PairSum {
-  ScaledCsr<Value, Offset, Index> a;
-  ScaledCsr<Value, Offset, Index> b;
-  CsrArrays<Value, Offset, Index> out;
-  const PathPoint<Count>* cuts;
-  ChainLink* links;
-
-  [[nodiscard]] RIFFLE_INLINE bool only_counts() const { return out.offsets == nullptr; }
-};
 
 template <class Device, class Value, class Offset, class Index>
 struct AddPairManyLanes : PairSum<Value, Offset, Index> {
@@ -192,95 +178,6 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
           static_cast<Offset>(before + scratch.row_starts[row].both + base);
     }
     if (tile == 0 && team.lane() == 0) this->out.offsets[0] = base;
-  }
-};
-
-template <class Device, class Value, class Offset, class Index>
-struct AddPairOneLane : PairSum<Value, Offset, Index> {
-  using Team = TeamOf<Device, 1>;
-  static constexpr bool ordered_tiles = true;
-  static constexpr bool vectorised = true;
-  static constexpr int tile_size = Device::Tuning::Add::items;
-
-  struct Scratch {
-    Index columns[tile_size + 1];
-    Value values[tile_size + 1];
-    int row_ends[tile_size + 1];
-  };
-  /// Rows this long are first tested for equal patterns, which need no merge.
-  static constexpr int least_compared_row = 8;
-
-  struct Side {
-    const Index* columns;
-    const Value* values;
-    Value factor;
-    [[nodiscard]] RIFFLE_INLINE Value value(Count entry) const { return scaled(factor, values[entry]); }
-  };
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    const PathPoint<Count> start = this->cuts[tile];
-    const PathPoint<Count> end = this->cuts[tile + 1];
-    Count a = start.a;
-    Count b = start.b;
-    Count found = 0;
-    const Side left{this->a.matrix.columns, this->a.matrix.values, this->a.factor};
-    const Side right{this->b.matrix.columns, this->b.matrix.values, this->b.factor};
-    const int rebase = this->a.matrix.base - this->b.matrix.base;
-    for (Count row = start.row; row <= end.row; ++row) {
-      const Count end_a = row < end.row ? this->a.matrix.row_end(row) : end.a;
-      const Count end_b = row < end.row ? this->b.matrix.row_end(row) : end.b;
-      found = merge_row(scratch, found, left, a, end_a, right, b, end_b, rebase);
-      scratch.row_ends[row - start.row] = static_cast<int>(found);
-      a = end_a;
-      b = end_b;
-    }
-
-    const Count before = sum_of_earlier_tiles(team, this->links, tile, found);
-    if (this->only_counts()) return;
-    const int base = this->a.matrix.base;
-    std::copy_n(scratch.columns, found, this->out.columns + before);
-    if constexpr (has_values<Value>) std::copy_n(scratch.values, found, this->out.values + before);
-    for (Count row = start.row; row < end.row; ++row) {
-      this->out.offsets[row + 1] = static_cast<Offset>(before + scratch.row_ends[row - start.row] + base);
-    }
-    if (tile == 0) this->out.offsets[0] = base;
-  }
-
-  // Columns are kept in A's base. Returns the new number of outputs.
-  static RIFFLE_INLINE Count merge_row(Scratch& scratch, Count out, const Side left, Count a, Count end_a,
-                                       const Side right, Count b, Count end_b, int rebase) {
-    if (end_a - a == end_b - b && rebase == 0 && end_a - a >= least_compared_row &&
-        left.columns[a] == right.columns[b] &&
-        std::equal(left.columns + a, left.columns + end_a, right.columns + b)) {
-      for (; a < end_a; ++a, ++b, ++out) {
-        scratch.columns[out] = left.columns[a];
-        if constexpr (has_values<Value>) scratch.values[out] = Value{} + left.value(a) + right.value(b);
-      }
-      return out;
-    }
-    for (; a < end_a && b < end_b; ++out) {
-      const Index column_a = left.columns[a];
-      const Index column_b = right.columns[b] + rebase;
-      const Count takes_a = column_a <= column_b;
-      const Count takes_b = column_b <= column_a;
-      scratch.columns[out] = smaller(column_a, column_b);
-      if constexpr (has_values<Value>) {
-        scratch.values[out] =
-            Value{} + zero_unless(takes_a, left.value(a)) + zero_unless(takes_b, right.value(b));
-      }
-      a += takes_a;
-      b += takes_b;
-    }
-    // One loop for either remainder leaves one branch fewer to mispredict.
-    const bool left_remains = a < end_a;
-    const Side rest = left_remains ? left : right;
-    const Count end = left_remains ? end_a : end_b;
-    const int shift = left_remains ? 0 : rebase;
-    for (Count entry = left_remains ? a : b; entry < end; ++entry, ++out) {
-      scratch.columns[out] = rest.columns[entry] + shift;
-      if constexpr (has_values<Value>) scratch.values[out] = Value{} + rest.value(entry);
-    }
-    return out;
   }
 };
 

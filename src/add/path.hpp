@@ -2,7 +2,7 @@
 // the end of each row, so equal lengths of it are equal work whatever the rows' lengths.
 #pragma once
 
-#include <riffle/detail/csr_ref.hpp>
+#include <riffle/detail/kernels/add.hpp>
 
 #include "team/chained_scan.hpp"
 #include "team/search.hpp"
@@ -36,6 +36,18 @@ RIFFLE_INLINE PathPoint<Position> find_on_path(Position steps, Position rows, co
   const bool parts_equals = a > start.a && b < end.b && column_a(a - 1) == column_b(b);
   return {row, a, b + (parts_equals ? 1 : 0)};
 }
+
+/// What a tile of alpha A + beta B works on.
+template <class Value, class Offset, class Index>
+struct PairSum {
+  ScaledCsr<Value, Offset, Index> a;
+  ScaledCsr<Value, Offset, Index> b;
+  CsrArrays<Value, Offset, Index> out;
+  const PathPoint<Count>* cuts;
+  ChainLink* links;
+
+  [[nodiscard]] RIFFLE_INLINE bool only_counts() const { return out.offsets == nullptr; }
+};
 
 /// A warp finds where one tile starts, and clears the tile's link.
 template <class Device, class Offset, class Index>

@@ -18,7 +18,9 @@ ScaledCsr<NoValue, Offset, Index> pattern_term(const PatternRef<Offset, Index>& 
 /// so adding +0 to it changes nothing.
 template <class Value>
 RIFFLE_INLINE Value zero_unless(bool keep, Value value) {
-  if constexpr (is_complex<Value>) {
+  if constexpr (!has_values<Value>) {
+    return value;
+  } else if constexpr (is_complex<Value>) {
     return {zero_unless(keep, value.re), zero_unless(keep, value.im)};
   } else {
     using Bits = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;

@@ -66,6 +66,8 @@ TEST_CASE("add: tiles may end inside rows, between equal columns and among empty
   check_sum<int, int, double>(random, {ones(2, 9000, 1), ones(2, 9000, 1)});
   check_sum<int, int, double>(random, {ones(3, 14000, 2), ones(3, 14000, 3)});
   check_sum<int, int, double>(random, {ones(20000, 2, 9001), ones(20000, 2, 7000)});
+  check_sum<int, int, double>(random, {ones(900, 30, 2), ones(900, 30, 3)});
+  check_sum<int, int, double>(random, {tridiagonal(3000), tridiagonal(3000)});
   check_sum<int, int, double>(random, {ones(0, 3, 1), ones(0, 3, 1)});
   check_sum<int, int, double>(random, {ones(3, 0, 1), ones(3, 0, 1)});
   for (int round = 0; round < 4; ++round) {
