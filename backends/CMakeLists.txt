@@ -20,6 +20,8 @@ if(Kokkos_ENABLE_CUDA)
   target_link_libraries(riffle_cuda PRIVATE Kokkos::kokkos)
   if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
     target_compile_options(riffle_cuda PRIVATE --fmad=false --expt-relaxed-constexpr)
+    # The host pass sees device functions with their bodies left out.
+    target_compile_options(riffle_cuda PRIVATE -Wno-unused-parameter)
   endif()
   target_sources(riffle PRIVATE $<TARGET_OBJECTS:riffle_cuda>)
 endif()

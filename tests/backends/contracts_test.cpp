@@ -23,8 +23,10 @@ Events events_of(const Body& body) {
   namespace tools = Kokkos::Tools::Experimental;
   static Events events;
   events = {};
-  tools::set_begin_parallel_for_callback([](const char* label, std::uint32_t, std::uint64_t*) { events.launches.emplace_back(label); });
-  tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++events.allocations; });
+  tools::set_begin_parallel_for_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) { events.launches.emplace_back(label); });
+  tools::set_allocate_data_callback(
+      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++events.allocations; });
   tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
     // Kokkos itself fences around each launch that a tool watches.
     if (!std::string_view(label).starts_with("Kokkos::Tools")) ++events.fences;
@@ -41,7 +43,8 @@ void check_events(const Exec& exec) {
   auto plan = spgemm_plan(exec, a, a);
   const auto values = upload(exec, std::vector<double>(plan.nnz()));
   spgemm(exec, a, a);
-  for (const Events& events : {events_of([&] { spgemm(exec, a, a); }), events_of([&] { plan.run(exec, a, a, values); })}) {
+  for (const Events& events :
+       {events_of([&] { spgemm(exec, a, a); }), events_of([&] { plan.run(exec, a, a, values); })}) {
     CHECK(events.fences == 0);
     CHECK(events.allocations == 0);
     CHECK_FALSE(events.launches.empty());
@@ -59,7 +62,8 @@ TEST_CASE("backends: launches are labelled, and a warm call neither allocates no
   }
 }
 
-TEST_CASE("backends: the caller's rounding and flush-to-zero modes change no bits, and are kept", "[backends]") {
+TEST_CASE("backends: the caller's rounding and flush-to-zero modes change no bits, and are kept",
+          "[backends]") {
   Random random(23);
   Csr<double> tiny = tridiagonal(5000);
   for (double& value : tiny.values) value = random_value<double>(random) * 0x1p-520;
@@ -92,7 +96,8 @@ TEST_CASE("backends: size_t offsets and Kokkos's complex are taken as they are",
       REQUIRE_SAME_BITS(download(exec, spgemm(exec, a, a)), expected);
     }
     if constexpr (detail::has_kernels_for<Value, int, int>) {
-      const auto a = upload(exec, line).with_values(upload(exec, std::vector<Value>(line.nnz(), Value(0, 1))));
+      const auto a =
+          upload(exec, line).with_values(upload(exec, std::vector<Value>(line.nnz(), Value(0, 1))));
       CHECK(download(exec, spgemm(exec, a, a).values())[0] == Value(-2, 0));
     }
   });

@@ -40,7 +40,8 @@ TEST_CASE("pool: ever-changing sizes do not pile up", "[backends]") {
   for_each_backend(Size::large, [](const auto& exec) {
     release_memory(exec);
     Count size = 1 << 20;
-    for (; size < 400 << 20; size += size / 7) const detail::Buffer<char> workspace(detail::device_of(exec), size);
+    for (; size < 400 << 20; size += size / 7)
+      const detail::Buffer<char> workspace(detail::device_of(exec), size);
     CHECK(static_cast<Count>(memory_usage(exec).idle) < 3 * size);
     release_memory(exec);
   });
@@ -50,7 +51,8 @@ TEST_CASE("pool: an impossible allocation throws, and the next one works", "[bac
   for_each_backend([](const auto& exec) {
     CHECK_THROWS_AS(detail::pooled_view<double>(exec, Count{1} << 60), OutOfMemory);
 #if !defined(__SANITIZE_ADDRESS__)
-    CHECK_THROWS_WITH(detail::pooled_view<char>(exec, Count{1} << 50), "riffle: cannot allocate 1125899906842624 bytes");
+    CHECK_THROWS_WITH(detail::pooled_view<char>(exec, Count{1} << 50),
+                      "riffle: cannot allocate 1125899906842624 bytes");
 #endif
     CHECK(download(exec, upload(exec, tridiagonal(3))).nnz() == 7);
   });

@@ -35,7 +35,9 @@ TEST_CASE("tbb: many tasks call the library at once", "[backends]") {
   const auto a = upload(Tbb{}, input);
   std::atomic<int> right{0};
   in_tbb_arena(7, [&] {
-    tbb::parallel_for(0, 24, [&](int) { right += difference(download(Tbb{}, spgemm(Tbb{}, a, a)), expected).empty() ? 1 : 0; });
+    tbb::parallel_for(0, 24, [&](int) {
+      right += difference(download(Tbb{}, spgemm(Tbb{}, a, a)), expected).empty() ? 1 : 0;
+    });
   });
   CHECK(right == 24);
 }
