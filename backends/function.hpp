@@ -36,3 +36,10 @@
 #else
 #define RIFFLE_UNROLL_ON_HOST _Pragma("GCC unroll 32")
 #endif
+
+// Precedes a loop that seldom runs, so that no compiler spends code and time on unrolling it.
+#if defined(__CUDACC__)
+#define RIFFLE_COLD_LOOP RIFFLE_NO_UNROLL
+#else
+#define RIFFLE_COLD_LOOP _Pragma("GCC unroll 1")
+#endif

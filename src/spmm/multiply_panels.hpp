@@ -20,12 +20,8 @@ RowDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, 
 template <class Device, class Product>
 void multiply_panel(const Device& device, Count tiles, const Product& product) {
   using Tuning = typename Device::Tuning::Spmm;
-  constexpr Count value_bytes = sizeof(typename Product::Value);
   if constexpr (TeamOf<Device, 32>::lanes == 1) {
-    const bool streams_y =
-        !product.update.reads_old() && product.y.rows_aligned_to(streaming_alignment) &&
-        product.y.rows * product.y.cols * value_bytes > device.workers() * Tuning::cached_bytes_per_worker;
-    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>{product, streams_y});
+    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>{product});
   } else {
     using Aligned = StagedPanel<Device, Product, true>;
     if (Aligned::Chunk::tiles_rows_of(product.x) && Aligned::Chunk::tiles_rows_of(product.y)) {

@@ -1,8 +1,6 @@
 // SpMM for a team of one lane, which walks its rows in order with a row of sums in vector registers.
 #pragma once
 
-#include <riffle/backends/host/streaming.hpp>
-
 #include "spmm/panel.hpp"
 #include "team/pack.hpp"
 
@@ -35,7 +33,6 @@ struct StreamedPanel {
   };
 
   Product product;
-  bool streams_y;
 
   /// Only the sparse matrix says which rows of x come next, so the hardware cannot prefetch them.
   template <int Packs, bool Contiguous>
@@ -45,12 +42,10 @@ struct StreamedPanel {
     const Value* x = product.x.at(0, strip.first);
     Sums<Packs> sums{};
     for (Count entry = begin; entry < smaller(limit, begin + run_length); ++entry) {
-      if constexpr (Contiguous && Tuning::prefetch_entries > 0) {
+      if constexpr (Contiguous) {
         const Value* ahead =
             x + a.column(smaller(entry + Tuning::prefetch_entries, a.nnz - 1)) * product.x.row_stride;
-        for (unsigned at = 0; at < sizeof(sums); at += 64)
-          (Tuning::far ? __builtin_prefetch(ahead + at / sizeof(Value), 0, 2)
-                       : team.prefetch(ahead + at / sizeof(Value)));
+        for (unsigned at = 0; at < sizeof(sums); at += 64) team.prefetch(ahead + at / sizeof(Value));
       }
       const Lanes value = Lanes::filled(as_factor<Value>(a.values[entry], product.conjugated));
       const Value* row = x + a.column(entry) * product.x.row_stride;
@@ -72,7 +67,7 @@ struct StreamedPanel {
       for (int pack = 0; pack < Packs; ++pack, y += Lanes::size) {
         Lanes result = Lanes::filled(product.update.alpha) * sums.packs[pack];
         if (product.update.reads_old()) result += Lanes::filled(product.update.beta) * Lanes::load(y);
-        streams_y ? store_streaming(y, result) : result.store(y);
+        result.store(y);
       }
     } else {
       for (int at = 0; at < Packs * Lanes::size && at < strip.width; ++at) {
@@ -97,6 +92,10 @@ struct StreamedPanel {
       const Count end = row < rows.to.row ? product.a.row_end(row) : rows.to.entry;
       const Count row_begin = row == rows.from.row ? rows.from.row_begin : begin;
       const bool split = row == rows.to.row || row_begin < begin;
+      if (Contiguous && !split && end - begin <= run_length) {
+        deliver(strip, row, sum_run(team, strip, std::exchange(begin, end), end));
+        continue;
+      }
       RunTotals<Sums<Packs>> totals(groups);
       for (; begin < end; begin += run_length) {
         const Sums<Packs> run = sum_run(team, strip, begin, end);
@@ -127,7 +126,6 @@ struct StreamedPanel {
          first += 2 * Lanes::size) {
       multiply(team, rows, Strip<2, false>{first, smaller(width - first, 2 * Lanes::size)});
     }
-    if (streams_y) finish_streaming();
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "primitives/workspace.hpp"
+#include "spmv/packed_rows.hpp"
 #include "spmv/staged_rows.hpp"
 #include "spmv/streamed_rows.hpp"
 #include "tuning/spmv.hpp"
@@ -18,10 +19,19 @@ RowDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a
 
 template <class Device, class Product>
 void multiply_rows(const Device& device, const RowDivision& division, const Product& product) {
-  using Kernel = std::conditional_t<TeamOf<Device, 32>::lanes == 1, StreamedRows<Device, Product>,
-                                    StagedRows<Device, Product>>;
   const auto shared = division.shared<typename Product::Scalar>();
-  launch(device, "riffle::spmv", division.tiles(), Kernel{product, division.cuts(), shared});
+  const auto run = [&]<class Kernel>(std::type_identity<Kernel>) {
+    launch(device, "riffle::spmv", division.tiles(), Kernel{product, division.cuts(), shared});
+  };
+  if constexpr (TeamOf<Device, 32>::lanes > 1) {
+    run(std::type_identity<StagedRows<Device, Product>>{});
+  } else if (Pack<typename Product::Scalar>::size > 1 &&
+             product.a.nnz <= Device::Tuning::Spmv::short_row * product.a.rows) {
+    if constexpr (Pack<typename Product::Scalar>::size > 1)
+      run(std::type_identity<PackedRows<Device, Product>>{});
+  } else {
+    run(std::type_identity<StreamedRows<Device, Product>>{});
+  }
   const Count teams =
       smaller(shared.records, Device::Tuning::Spmv::finish_teams(device.workers(), product.a.nnz));
   launch(device, "riffle::spmv::long_rows", teams, FinishSharedRows<Device, Product>{product, shared, teams});

@@ -1,4 +1,4 @@
-// What the kernels of the plain SpMV share: the operands, and the hand-over of very long rows.
+// What the kernels of the plain SpMV share: the operands, and the launch that finishes very long rows.
 #pragma once
 
 #include <riffle/detail/dense_ref.hpp>
@@ -24,6 +24,13 @@ struct VectorProduct {
     return as_factor<Scalar>(value, conjugated) * x;
   }
 
+  /// A CPU's own prefetching stops at each page, and keeps too few lines in flight for one core.
+  template <class Team>
+  RIFFLE_INLINE void prefetch(const Team& team, Count entry) const {
+    team.prefetch(a.values + entry);
+    team.prefetch(a.columns + entry);
+  }
+
   /// A function from an entry to its term.
   template <class Team>
   RIFFLE_INLINE auto terms(const Team& team) const {
@@ -33,21 +40,6 @@ struct VectorProduct {
     };
   }
 };
-
-/// Stores the totals of the tile's runs of shared rows.
-template <class Team, class Scalar, class Offset, class Term>
-RIFFLE_INLINE void hand_over(const Team& team, const SharedRows<Scalar>& shared, const RowTile<Offset>& rows,
-                             const Term& term) {
-  const auto store_part = [&](const RowCut<Offset>& cut, Count begin, Count end) {
-    if (!shared.shares(cut)) return;
-    for (Count run = begin + team.lane() * run_length; run < end; run += Team::lanes * run_length) {
-      shared.run_totals[shared.run_number(cut.row_begin, run)] =
-          sum_run(run, smaller(end, run + run_length), term);
-    }
-  };
-  store_part(rows.from, rows.from.entry, rows.head_end());
-  store_part(rows.to, rows.tail_begin(), rows.to.entry);
-}
 
 template <class Device, class Product>
 struct FinishSharedRows {

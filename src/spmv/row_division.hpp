@@ -34,6 +34,19 @@ struct SharedRows {
     row_ending_in[tile] = rows.ends_split_row() && shares(rows.from) ? rows.from.row : none;
   }
 
+  /// Calls body(begin, end, totals) for the tile's head and tail, if they are parts of shared rows.
+  template <class Offset, class Body>
+  RIFFLE_INLINE void for_each_part(const RowTile<Offset>& rows, const Body& body) const {
+    RIFFLE_NO_UNROLL
+    for (int part = 0; part < 2; ++part) {
+      const RowCut<Offset>& cut = part == 0 ? rows.from : rows.to;
+      const Count begin = part == 0 ? rows.from.entry : rows.tail_begin();
+      if (shares(cut))
+        body(begin, part == 0 ? rows.head_end() : rows.to.entry,
+             run_totals + run_number(cut.row_begin, begin));
+    }
+  }
+
   /// Has the whole team call body(row) for the shared rows that end in every `stride`-th tile.
   template <class Team, class Body>
   RIFFLE_INLINE void for_each_row(const Team& team, Count first_tile, Count stride, const Body& body) const {

@@ -96,8 +96,12 @@ struct StagedRows {
     team.sync();
     sum_whole_rows(team, scratch, rows.first_whole_row(), scratch.tile.row_count());
     shared.record(team, rows, tile);
-    hand_over(team, shared, rows,
-              [&](Count entry) { return scratch.sum.terms(static_cast<int>(entry - begin)); });
+    shared.for_each_part(rows, [&](Count first, Count last, Scalar* totals) {
+      const int run = static_cast<int>(first - begin) + team.lane() * run_length;
+      const int limit = static_cast<int>(last - begin);
+      if (run < limit)
+        totals[team.lane()] = sum_run(run, smaller(limit, run + run_length), scratch.sum.terms);
+    });
 
     if (rows.ends_split_row() && !shared.shares(rows.from)) {
       team.sync();

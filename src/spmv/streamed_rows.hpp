@@ -17,21 +17,15 @@ struct StreamedRows {
   RowCuts cuts;
   SharedRows<Scalar> shared;
 
-  /// The hardware's own prefetching stops at each page, and keeps too few lines in flight for one core.
-  RIFFLE_INLINE void prefetch(const Team& team, Count entry) const {
-    team.prefetch(product.a.values + entry + Tuning::prefetch_entries);
-    team.prefetch(product.a.columns + entry + Tuning::prefetch_entries);
-  }
-
   RIFFLE_INLINE Scalar sum_short_run(const Team& team, Count begin, Count end) const {
     constexpr int line = 8;
     const auto term = product.terms(team);
     Scalar sum{};
     for (; end - begin >= line; begin += line) {
-      prefetch(team, begin);
+      product.prefetch(team, begin + Tuning::prefetch_entries);
       for (int i = 0; i < line; ++i) sum += term(begin + i);
     }
-    prefetch(team, begin);
+    product.prefetch(team, begin + Tuning::prefetch_entries);
     for (int i = 0; i < line - 1; ++i) {
       if (begin + i == end) break;
       sum += term(begin + i);
@@ -39,7 +33,8 @@ struct StreamedRows {
     return sum;
   }
 
-  [[gnu::noinline]] Scalar sum_long_row(const Team& team, Count begin, Count end) const {
+  /// Out of line, so that the loop over short rows keeps its registers.
+  [[nodiscard, gnu::noinline]] Scalar sum_long_row(const Team& team, Count begin, Count end) const {
     RunningSum<Scalar> groups;
     groups.clear();
     while (begin < end) {
@@ -56,7 +51,10 @@ struct StreamedRows {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
     shared.record(team, rows, tile);
-    hand_over(team, shared, rows, product.terms(team));
+    shared.for_each_part(rows, [&](Count begin, Count end, Scalar* totals) {
+      for (; begin < end; begin += run_length)
+        *totals++ = sum_short_run(team, begin, smaller(end, begin + run_length));
+    });
     // A copy whose address is never taken stays in registers.
     const StreamedRows local = *this;
     Count begin = rows.head_end();

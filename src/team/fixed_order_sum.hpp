@@ -43,6 +43,7 @@ class RunningSum {
   RIFFLE_INLINE void add(T term) {
     open_runs_[0] += term;
     int level = 0;
+    RIFFLE_COLD_LOOP
     for (Count count = ++count_; count % run_length == 0; count /= run_length, ++level) {
       if (level + 1 == depth_) open_runs_[depth_++] = T{};
       open_runs_[level + 1] += open_runs_[level];
@@ -52,7 +53,7 @@ class RunningSum {
 
   [[nodiscard]] RIFFLE_INLINE T total() const {
     T sum = open_runs_[0];
-    RIFFLE_NO_UNROLL
+    RIFFLE_COLD_LOOP
     for (int level = 1; level < depth_; ++level) sum += open_runs_[level];
     return sum;
   }

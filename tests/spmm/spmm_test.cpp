@@ -102,14 +102,6 @@ TEST_CASE("spmm: rows on both sides of every level of runs and every tile size",
   }
 }
 
-TEST_CASE("spmm: a result too large for the caches", "[spmm]") {
-  Random random(4);
-  for (int round = 0; round < 3; ++round) {
-    check_spmm(random, tridiagonal(60000), Op::none, Side::left, 32, Storage::by_rows, Storage::by_rows,
-               Size::large);
-  }
-}
-
 TEST_CASE("spmm: x may be some columns of an array, and y others; beta = 0 never reads y", "[spmm]") {
   for_each_backend([](const auto& exec) {
     const auto a = upload(exec, two_by_three);

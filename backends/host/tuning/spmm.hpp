@@ -16,10 +16,7 @@ struct HostTuning::Spmm {
   static constexpr int whole_row = 4096;
   static constexpr int finish_teams_per_worker = 1;
   /// How many entries ahead the rows of x are prefetched.
-  static constexpr int prefetch_entries = 16;
-  static constexpr bool far = false;
-  /// A larger y would leave the caches before it is used, so it is stored around them.
-  static constexpr Count cached_bytes_per_worker = 2 << 20;
+  static constexpr int prefetch_entries = 32;
 };
 
 }  // namespace riffle::detail

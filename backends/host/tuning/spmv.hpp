@@ -14,7 +14,10 @@ struct HostTuning::Spmv {
     return std::min(per_worker * workers, work / 2048 + 1);
   }
   /// How far ahead the matrix is prefetched.
-  static constexpr int prefetch_entries = 256;
+  static constexpr int prefetch_entries = 512;
+  /// A matrix whose rows average no more than this has them summed in packs, which costs a second pass over
+  /// their terms.
+  static constexpr int short_row = 13;
   /// One thread sums a row up to this length in less time than a second launch takes.
   static constexpr int own_row = 8192;
   static constexpr int whole_row = own_row;
