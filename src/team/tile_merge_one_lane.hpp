@@ -81,7 +81,7 @@ class OneLaneTileMerge {
 
   // The network's cost for each entry grows with the segment, and a merge's with the number of runs.
   [[nodiscard]] RIFFLE_INLINE bool has_few_long_runs(int begin, int end) const {
-    constexpr int long_segment = 1024;
+    constexpr int long_segment = 8192;
     if (end - begin < long_segment) return false;
     int descents = 0;
     for (int slot = begin + 1; slot < end; ++slot) descents += ranks_[slot] < ranks_[slot - 1] ? 1 : 0;
