@@ -89,9 +89,11 @@ class CudaTeam : public CudaMemoryAccess {
     RIFFLE_UNROLL
     for (int bit = 0; bit < Bits; ++bit) {
       std::uint32_t agreeing = 0;
-      RIFFLE_ON_DEVICE(asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-                                    "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }"
-                                    : "=r"(agreeing) : "r"(value), "r"(1 << bit));)
+      RIFFLE_ON_DEVICE(
+          asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                       "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }" : "=r"(
+                           agreeing) : "r"(value),
+                       "r"(1 << bit));)
       peers &= agreeing;
     }
     return peers;

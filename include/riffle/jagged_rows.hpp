@@ -70,9 +70,9 @@ template <Executor Exec, detail::ArrayView OffsetView, detail::ArrayView KeyView
 auto jagged_rows(const Exec& exec, const OffsetView& offsets, const KeyView& keys, const ValueView& values) {
   using Rows = JaggedRows<detail::ElementOf<ValueView>, detail::ElementOf<OffsetView>,
                           detail::ElementOf<KeyView>, typename OffsetView::memory_space>;
-  const Rows rows(detail::share<Exec>("jagged_rows", "offsets", offsets),
-                  detail::share<Exec>("jagged_rows", "keys", keys),
-                  detail::share<Exec>("jagged_rows", "values", values), IndexBase::zero);
+  Rows rows(detail::share<Exec>("jagged_rows", "offsets", offsets),
+            detail::share<Exec>("jagged_rows", "keys", keys),
+            detail::share<Exec>("jagged_rows", "values", values), IndexBase::zero);
   Rows::template Kernels<Exec>::validate(detail::device_of(exec), rows.template ref<Exec>());
   return rows;
 }

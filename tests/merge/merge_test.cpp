@@ -19,10 +19,11 @@ std::vector<Key> random_keys(Random& random, Count size) {
                          Limits::quiet_NaN(), Key(-Limits::quiet_NaN())};
   const Count spread = Count{8} << below(random, 4) * 9;
   const Count drift = below(random, 3) - 1;
+  const Count lowest = -spread / 2;
   std::vector<Key> keys(size);
   for (Count i = 0; i < size; ++i) {
     keys[i] = below(random, 50) == 0 ? special[below(random, 8)]
-                                     : static_cast<Key>(below(random, spread) - spread / 2 + drift * i);
+                                     : static_cast<Key>(lowest + below(random, spread) + drift * i);
   }
   return keys;
 }
