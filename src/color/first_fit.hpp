@@ -54,7 +54,7 @@ struct FirstFit : FirstFitTiles<Graph> {
     typename Hub::Scratch hub;
   };
 
-  static int span_for(const Device& /*device*/, Count /*size*/) { return Team::lanes; }
+  static int span_for(const Device& /*device*/, Count /*size*/, int /*block*/) { return Team::lanes; }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     const auto [begin, length] = this->positions(tile);
@@ -77,10 +77,10 @@ struct FirstFit<Device, Graph, true> : FirstFitTiles<Graph> {
   static constexpr bool ordered_tiles = true;
   static constexpr bool vectorised = true;
 
-  static int span_for(const Device& device, Count size) {
+  static int span_for(const Device& device, Count size, int block) {
     const Count share = size / device.workers() / Tuning::tiles_per_worker;
     return 1 << highest_bit(
-               static_cast<unsigned>(smaller<Count>(larger<Count>(share, order_run), Tuning::longest_tile)));
+               static_cast<unsigned>(smaller<Count>(larger<Count>(share, block), Tuning::longest_tile)));
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
@@ -140,7 +140,8 @@ int hub_reach_of(const Graph& graph) {
 /// Tiles of equal length, for a pass that has no hub to color.
 template <class Device, class Graph>
 FirstFitTiles<Graph> even_tiles(const Device& device, const FirstFitPass<Graph>& pass) {
-  return {pass, pass.graph.size(), FirstFit<Device, Graph>::span_for(device, pass.graph.size()),
+  return {pass, pass.graph.size(),
+          FirstFit<Device, Graph>::span_for(device, pass.graph.size(), pass.order.block()),
           hub_reach_of<Device>(pass.graph)};
 }
 

@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "color/pass.hpp"
+#include "color/color_masks.hpp"
 
 namespace riffle::detail {
 
@@ -16,7 +16,10 @@ class OneLaneFirstFit {
   static constexpr int group = Tuning::prefetch_group;
   static constexpr int window = 1 << 14;
   static constexpr int most_pending = 256;
+  // Why a try gave no color.
   static constexpr Index blocked = -1;
+  static constexpr Index too_high = -2;
+  static constexpr Index already_colored = -3;
 
  public:
   struct Scratch {
@@ -30,32 +33,35 @@ class OneLaneFirstFit {
                                   Index first, int size) {
     list_vertices(pass, scratch, first, size);
     Index highest = 0;
-    const auto publish = [&](Index vertex, Index color) {
-      Team::atomic_store(pass.states + vertex, color);
+    const auto publish = [&](int slot, Index color) RIFFLE_INLINED {
+      if (color < 0) return;
+      Team::atomic_store(pass.states + scratch.vertices[slot], color);
       highest = larger(highest, color);
     };
     int put_off = 0;
     // A lone vertex may be a hub, which is better read once, so it waits from the start.
     if (size == 1 && pass.needs_color(scratch.vertices[0])) scratch.put_off[put_off++] = 0;
+    // The last color is held back for one vertex, whose loads then need not wait for it.
+    Index held = no_color;
     for (int begin = -2 * Tuning::prefetch_distance; begin < size && size > 1; begin += group) {
       prefetch_ahead(pass, scratch, begin, size);
       const int end = smaller(begin + group, size);
       for (int slot = larger(begin, 0); slot < end; ++slot) {
         const Index vertex = scratch.vertices[slot];
-        if (!pass.needs_color(vertex)) continue;
-        const Index color = try_color(pass, scratch, vertex, first + slot);
-        if (color == blocked) [[unlikely]] {
-          scratch.put_off[put_off++] = slot;
-        } else {
-          publish(vertex, color);
+        Index color =
+            pass.needs_color(vertex) ? try_low_colors(pass, vertex, first + slot, held) : already_colored;
+        publish(slot - 1, held);
+        if (color < 0) [[unlikely]] {
+          if (color == too_high) color = try_any_color(pass, scratch, vertex, first + slot);
+          if (color == blocked) scratch.put_off[put_off++] = slot;
         }
+        held = color;
       }
     }
+    publish(size - 1, held);
     for (int turn = 0; turn < put_off; ++turn) {
       const int slot = scratch.put_off[turn];
-      const Index vertex = scratch.vertices[slot];
-      const Index color = fits_word(pass, vertex) ? try_in_word(pass, vertex, first + slot) : blocked;
-      publish(vertex, color != blocked ? color : wait_for_color(pass, scratch, vertex, first + slot));
+      publish(slot, wait_for_color(pass, scratch, scratch.vertices[slot], first + slot));
     }
     pass.count_color(team, highest);
   }
@@ -111,20 +117,42 @@ class OneLaneFirstFit {
     });
   }
 
-  static RIFFLE_INLINE bool fits_word(const FirstFitPass<Graph>& pass, Index vertex) {
-    return pass.graph.reach(vertex) < 63;
+  /// Gives `too_high` if the color is beyond the masks, or if a row is too near the end to read past it.
+  template <int Words>
+  static RIFFLE_INLINE Index try_with_masks(const FirstFitPass<Graph>& pass, Index vertex, Index position,
+                                            Index held) {
+    ColorMasks<Team, Index, Words> masks;
+    bool in_bounds = true;
+    const auto add_row = [&](const PatternRef<Offset, Index>& pattern, Count row) RIFFLE_INLINED {
+      if (pattern.row_end(row) > pattern.nnz - masks.width) [[unlikely]] {
+        in_bounds = false;
+      } else {
+        masks.add_row(pass.states - pattern.base, pattern.columns + pattern.row_begin(row),
+                      static_cast<Index>(pattern.row_length(row)));
+      }
+    };
+    if constexpr (Graph::has_nets) {
+      for_each_column(pass.graph.rows, vertex,
+                      [&](Count net) RIFFLE_INLINED { add_row(pass.graph.members, net); });
+    } else {
+      add_row(pass.graph.rows, vertex);
+    }
+    const Index earliest = masks.earliest();
+    const Index own = uncolored_state(position);
+    if (earliest < (held >= 0 ? own - 1 : own)) return blocked;
+    // Arithmetic, since a branch on whether the vertex before is a neighbour is often mispredicted.
+    const Index color = masks.lowest_free(held | -static_cast<Index>(earliest >= own));
+    return in_bounds && color != no_color ? color : too_high;
   }
 
-  static RIFFLE_INLINE Index try_in_word(const FirstFitPass<Graph>& pass, Index vertex, Index position) {
-    const Index* states = pass.states;
-    std::uint64_t taken = 0;
-    Count earliest = 0;
-    for_each_neighbour(pass, vertex, [&](Count neighbour) RIFFLE_INLINED {
-      const Count state = Team::atomic_load(states + neighbour);
-      earliest = smaller(earliest, state);
-      taken |= std::uint64_t{1} << smaller<std::uint64_t>(state, 63);
-    });
-    return earliest < uncolored_state(position) ? blocked : lowest_bit(~taken);
+  /// `held` is the unpublished color of the position before, if it is not negative.
+  static RIFFLE_INLINE Index try_low_colors(const FirstFitPass<Graph>& pass, Index vertex, Index position,
+                                            Index held) {
+    const Count reach = pass.graph.reach(vertex);
+    const bool has_ghosts = !Graph::has_nets && pass.graph.rows.cols > pass.graph.rows.rows;
+    if (has_ghosts || reach >= Tuning::longest_masked_reach) return too_high;
+    return reach < 32 ? try_with_masks<1>(pass, vertex, position, held)
+                      : try_with_masks<4>(pass, vertex, position, held);
   }
 
   /// Clears enough of the window for any color that the vertex may need, and returns how much.
@@ -139,9 +167,8 @@ class OneLaneFirstFit {
     return free == nullptr ? blocked : static_cast<Index>(free - scratch.taken);
   }
 
-  static RIFFLE_INLINE Index try_color(const FirstFitPass<Graph>& pass, Scratch& scratch, Index vertex,
-                                       Index position) {
-    if (fits_word(pass, vertex)) return try_in_word(pass, vertex, position);
+  static RIFFLE_INLINE Index try_any_color(const FirstFitPass<Graph>& pass, Scratch& scratch, Index vertex,
+                                           Index position) {
     const Index* states = pass.states;
     const Word size = clear_window(pass, scratch, vertex);
     Count earliest = 0;

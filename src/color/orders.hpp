@@ -8,33 +8,52 @@
 
 namespace riffle::detail {
 
-/// The shuffled order moves runs of this many consecutive vertices as one. Inside a run, rows lie
-/// together in memory and meshes keep the few colors of their natural order. Between runs, chance keeps
-/// the chains of vertices that wait for each other short.
+/// A run is this many consecutive vertices, which the shuffled order keeps in sequence. Their rows lie
+/// together in memory, and a mesh keeps the few colors of its natural order among them.
 inline constexpr int order_run = 32;
+/// Blocks double in length, up to 2^5 runs, as long as this many of them remain.
+inline constexpr int fewest_order_blocks = 2048;
+inline constexpr int most_run_bits = 5;
 
-/// Maps positions to vertices: natural by default, or shuffled, or from a list.
+/// Maps positions to vertices: natural by default, or from a list, or shuffled.
+///
+/// The shuffled order permutes blocks of runs, so that chance keeps the chains of vertices that wait for
+/// each other short. A large graph has longer blocks, which a CPU streams through. Inside a block the
+/// even runs go before the odd ones, so that a GPU can work on half of them at once.
 template <class Index>
 class VertexOrder {
+  using Place = std::make_unsigned_t<Index>;
+
  public:
   VertexOrder() = default;
   explicit VertexOrder(const Index* list) : list_(list) {}
-  VertexOrder(Count size, std::uint64_t seed) : runs_(size / order_run, seed) {}
+  VertexOrder(Count size, std::uint64_t seed)
+      : run_bits_(
+            smaller(highest_bit<std::uint64_t>(size / order_run / fewest_order_blocks | 1), most_run_bits)),
+        blocks_(size / block(), seed),
+        whole_(static_cast<Index>(size / block() * block())) {}
 
   [[nodiscard]] RIFFLE_INLINE bool is_listed() const { return list_ != nullptr; }
-
   /// How many positions, from a multiple of this on, hold consecutive vertices.
   [[nodiscard]] RIFFLE_INLINE int run() const { return is_listed() ? 1 : order_run; }
+  [[nodiscard]] RIFFLE_INLINE int block() const { return order_run << run_bits_; }
 
   RIFFLE_INLINE Index operator()(Index position) const {
     if (is_listed()) return list_[position];
-    const auto place = static_cast<std::make_unsigned_t<Index>>(position);
-    return runs_(static_cast<Index>(place / order_run)) * order_run + static_cast<Index>(place % order_run);
+    if (position >= whole_) return position;
+    const Place runs = static_cast<Place>(position) / order_run;
+    const Place last = (Place{1} << run_bits_) - 1;
+    const Place twice = 2 * (runs & last);
+    const Place run = twice > last ? twice - last : twice;
+    return blocks_(static_cast<Index>(runs >> run_bits_)) * block() +
+           static_cast<Index>(run * order_run + static_cast<Place>(position) % order_run);
   }
 
  private:
   const Index* list_ = nullptr;
-  Shuffle<Index> runs_;
+  int run_bits_ = 0;
+  Shuffle<Index> blocks_;
+  Index whole_ = 0;  ///< The vertices after the last whole block stay where they are.
 };
 
 template <class Offset, class Index>

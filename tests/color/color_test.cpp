@@ -137,6 +137,14 @@ TEST_CASE("color: tiles that run at once wait for each other", "[color]") {
   }
 }
 
+TEST_CASE("color: a large graph is shuffled in longer blocks", "[color]") {
+  Random random(12);
+  constexpr std::int64_t size = 270001;
+  const Csr<double> a = matrix_from<double>(
+      random, size, size, [](auto) { return 2; }, [&](auto row) { return row + below(random, 70); });
+  check_colors(a, {}, {}, Size::large);
+}
+
 TEST_CASE("color: long nets and long paths take linear time", "[color]") {
   const auto check = [](const Csr<double>& a, const ColorOptions& options, std::int64_t count, Size size) {
     for_each_backend(size, [&](const auto& exec) {

@@ -41,12 +41,19 @@ inline Numbers permutation(std::int64_t size, std::uint64_t seed) {
   return result;
 }
 
-/// Whole runs change places; the vertices after the last whole run stay.
+/// Whole blocks change places, and each lists its even runs of 32 before its odd ones.
 inline Numbers shuffled_order(std::int64_t size, std::uint64_t seed) {
-  constexpr int run = 32;
-  const Numbers runs = permutation(size / run, seed);
-  Numbers order = natural_order(size);
-  for (std::int64_t at = 0; at < size / run * run; ++at) order[at] = runs[at / run] * run + at % run;
+  std::int64_t block = 32;
+  while (block < 1024 && size / (2 * block) >= 2048) block *= 2;
+  Numbers order;
+  for (const std::int64_t chosen : permutation(size / block, seed)) {
+    for (const std::int64_t parity : {0, 1}) {
+      for (std::int64_t at = 0; at < block; ++at) {
+        if (at / 32 % 2 == parity) order.push_back(chosen * block + at);
+      }
+    }
+  }
+  while (std::ssize(order) < size) order.push_back(std::ssize(order));
   return order;
 }
 

@@ -14,6 +14,8 @@ struct HostTuning::Color {
   /// How many vertices ahead neighbours are prefetched, and for how many at a time.
   static constexpr int prefetch_distance = 32;
   static constexpr int prefetch_group = 16;
+  /// Below this reach, bit masks of the low colors are tried before a table of all.
+  static constexpr int longest_masked_reach = 1024;
   /// Looks at an uncolored neighbour before the thread gives up its core.
   static constexpr int spins = 16000;
   /// A vertex that visits this many neighbours gets a whole tile; the least applies in skewed graphs.
