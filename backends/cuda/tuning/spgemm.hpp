@@ -35,7 +35,7 @@ struct CudaTuning::Spgemm {
   static constexpr int piece_lanes = 256;
   /// Words of scratch for a piece's bitmap: the smaller size is used when it spans all the columns.
   static constexpr int few_cells = 3072;
-  static constexpr int many_cells = 10240;
+  static constexpr int many_cells = 9728;
   static constexpr int resident_piece_teams(int cells) { return cells == few_cells ? 5 : 4; }
   /// A row with more products is cut by sampling, which costs a read-back, and runs on many teams.
   static constexpr int uncut_products = 1 << 20;
