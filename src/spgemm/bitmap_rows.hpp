@@ -5,12 +5,19 @@
 
 namespace riffle::detail {
 
-/// Room to keep rows' sorted words from the count, so that writing need not find them again. A row has
-/// `per_entry` words for each of its entries in A.
+/// Room to keep rows' sorted words from the count, so that writing need not find them again. Each entry
+/// of A brings its row an equal share, which need not be a whole number of words.
 template <class Index>
 struct SavedWords {
+  static constexpr int fraction_bits = 4;
+
   Word<Index>* words;
-  Count per_entry;
+  Count share;  ///< In sixteenths of a word.
+
+  /// The first word of the row that begins at this entry of A.
+  [[nodiscard]] RIFFLE_INLINE Word<Index>* at(Count entry) const {
+    return words + (entry * share >> fraction_bits);
+  }
 };
 
 template <class Offset, class Index>
@@ -48,8 +55,8 @@ struct BitmapRows {
       return;
     }
     const Count size = bitmap.size();
-    const bool saves = size <= (end - begin) * job.saved.per_entry;
-    Word<Index>* saved = job.saved.words + begin * job.saved.per_entry;
+    Word<Index>* saved = job.saved.at(begin);
+    const bool saves = size <= job.saved.at(end) - saved;
     if (saves) bitmap.sort();
     int count = 0;
     for (Count item = warp.lane(); item < size; item += Warp::lanes) {
@@ -76,8 +83,8 @@ struct BitmapRows {
     Index* columns = job.output.row(row);
     const Index* const columns_end = job.output.row(row + 1);
     if (method == RowMethod::saved_bitmap) {
-      const Word<Index>* saved = job.saved.words + begin * job.saved.per_entry;
-      const Count room = (end - begin) * job.saved.per_entry;
+      const Word<Index>* saved = job.saved.at(begin);
+      const Count room = job.saved.at(end) - saved;
       for (Count item = warp.lane(); columns < columns_end; item += Warp::lanes) {
         Word<Index> word = item < room ? warp.load_once(saved + item) : Word<Index>{};
         // The words end where the row's entries do.

@@ -148,8 +148,10 @@ class ProductPattern {
     // Leave most of the allowance to segmented merge, which gains more from it.
     constexpr Count most_per_entry = 16;
     const Count room = larger(budget.left() / 8, budget.left() - Budget::allowance * 7 / 8);
-    const Count per_entry = smaller(smaller(b.facts.longest_row, most_per_entry), room / word_bytes / a.nnz);
-    saved_words_ = Buffer<Word<Index>>(device_, per_entry * a.nnz);
+    constexpr int fraction_bits = SavedWords<Index>::fraction_bits;
+    const Count words = smaller(smaller(b.facts.longest_row, most_per_entry) * a.nnz, room / word_bytes);
+    saved_share_ = (words << fraction_bits) / a.nnz;
+    saved_words_ = Buffer<Word<Index>>(device_, a.nnz * saved_share_ >> fraction_bits);
     budget.charge(saved_words_.size() * word_bytes);
   }
 
@@ -177,7 +179,7 @@ class ProductPattern {
   void run_bitmaps(const char* label, Count most_rows, const PatternOutput<Offset, Index>& output) const {
     const BitmapJob<Offset, Index> job{factors_,
                                        {words_.data(), word_ends_.data()},
-                                       {saved_words_.data(), saved_words_.size() / factors_.a.nnz},
+                                       {saved_words_.data(), saved_share_},
                                        states(),
                                        bitmap_rows(),
                                        piece_rows(),
@@ -223,6 +225,7 @@ class ProductPattern {
   Buffer<Word<Index>> words_;
   Buffer<Offset> word_ends_;
   Buffer<Word<Index>> saved_words_;
+  Count saved_share_ = 0;
   Buffer<Piece<Index>> pieces_;
   Buffer<Index> merged_columns_;
 };

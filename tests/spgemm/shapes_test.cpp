@@ -79,6 +79,21 @@ TEST_CASE("spgemm: clustered columns, with and without gaps", "[spgemm]") {
   check(a, rows_of(random, 30, 1500, 90));
 }
 
+TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
+  Random random(10);
+  const auto a = rows_of(random, 40, 60, 40);
+  const auto b = rows_of(random, 60, 1200, 8);
+  const auto expected = reference::product(a, b);
+  for_each_backend([&](const auto& exec) {
+    const auto left = upload(exec, a);
+    const auto right = upload(exec, b);
+    for (Count bytes = 1000; bytes < 400000; bytes += bytes / 4) {
+      INFO("budget " << bytes);
+      REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+    }
+  });
+}
+
 TEST_CASE("spgemm: a row of B too long to pack", "[spgemm]") {
   Random random(6);
   const auto b = matrix_from<double>(
