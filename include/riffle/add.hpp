@@ -6,6 +6,7 @@
 
 #include <array>
 #include <riffle/detail/add_arguments.hpp>
+#include <riffle/detail/mapped_pattern.hpp>
 
 namespace riffle {
 
@@ -132,13 +133,8 @@ class AddPlan {
   template <class Exec, class Factors, class Terms, class ValueView>
   void refill(const Exec& exec, const Factors& factors, const Terms& terms, const ValueView& values) const {
     using Value = typename Factors::value_type;
-    static_assert(std::is_same_v<Value, typename ValueView::value_type>,
-                  "values must be a writable View of the terms' value type");
     check_count(terms.size());
-    auto* sums = detail::kernel_pointer(detail::contiguous_data<Exec>(operation_, "values", values));
-    if (static_cast<Count>(values.extent(0)) != nnz()) {
-      detail::refuse(operation_, ": the result has ", nnz(), " entries but values has ", values.extent(0));
-    }
+    auto* sums = detail::values_to_fill<Exec, Value>(operation_, pattern_, values);
     for (std::size_t term = 0; term < terms.size(); ++term) {
       terms_[term].check(operation_, name_of(term), terms[term]);
       detail::check_apart(operation_, values, terms[term]);

@@ -1,6 +1,7 @@
 // Plans that refill the values of a product whose factors keep their patterns.
 #pragma once
 
+#include <riffle/detail/mapped_pattern.hpp>
 #include <riffle/detail/planned_pattern.hpp>
 #include <riffle/spgemm.hpp>
 
@@ -32,14 +33,9 @@ class SpgemmPlan {
   /// Overwrites `values`, which has nnz() elements, with those of alpha op(a) op(b).
   template <Executor Exec, detail::ArrayView ValueView>
   void run(const Exec& exec, Value alpha, const Matrix& a, const Matrix& b, const ValueView& values) {
-    static_assert(std::is_same_v<Value, typename ValueView::value_type>,
-                  "values must be a writable View of the factors' value type");
     a_.check(operation_, "a", a);
     b_.check(operation_, "b", b);
-    auto* sums = detail::kernel_pointer(detail::contiguous_data<Exec>(operation_, "values", values));
-    if (static_cast<Count>(values.extent(0)) != nnz()) {
-      detail::refuse(operation_, ": the result has ", nnz(), " entries but values has ", values.extent(0));
-    }
+    auto* sums = detail::values_to_fill<Exec, Value>(operation_, pattern_, values);
     detail::check_apart(operation_, values, a);
     detail::check_apart(operation_, values, b);
     const auto left = a.template ref<Exec>();

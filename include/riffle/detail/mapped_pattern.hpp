@@ -1,4 +1,4 @@
-// What the plans of transpose and assembly share: a result's pattern, and the map that refills its values.
+// What plans with a sparse result share: its pattern, and the checks and map that refill its values.
 #pragma once
 
 #include <riffle/csr_storage.hpp>
