@@ -7,34 +7,11 @@
 #endif
 
 #include "reference/spgemm.hpp"
+#include "support/events.hpp"
 #include "support/support.hpp"
 
 namespace riffle::test {
 namespace {
-
-struct Events {
-  std::vector<std::string> launches;
-  int fences = 0;
-  int allocations = 0;
-};
-
-template <class Body>
-Events events_of(const Body& body) {
-  namespace tools = Kokkos::Tools::Experimental;
-  static Events events;
-  events = {};
-  tools::set_begin_parallel_for_callback(
-      [](const char* label, std::uint32_t, std::uint64_t*) { events.launches.emplace_back(label); });
-  tools::set_allocate_data_callback(
-      [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) { ++events.allocations; });
-  tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
-    // Kokkos itself fences around each launch that a tool watches.
-    if (!std::string_view(label).starts_with("Kokkos::Tools")) ++events.fences;
-  });
-  body();
-  tools::set_callbacks({});
-  return events;
-}
 
 template <class Exec>
 void check_events(const Exec& exec) {
@@ -46,7 +23,7 @@ void check_events(const Exec& exec) {
   for (const Events& events :
        {events_of([&] { spgemm(exec, a, a); }), events_of([&] { plan.run(exec, a, a, values); })}) {
     CHECK(events.fences == 0);
-    CHECK(events.allocations == 0);
+    CHECK(events.allocated_bytes == 0);
     CHECK_FALSE(events.launches.empty());
     for (const std::string& label : events.launches) CHECK(label.starts_with("riffle::"));
   }
