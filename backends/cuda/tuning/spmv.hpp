@@ -7,9 +7,9 @@ namespace riffle::detail {
 
 struct CudaTuning::Spmv {
   /// A tile's entries. Larger tiles search less often, but leave fewer teams to hide the search.
-  static constexpr int lanes = 256;
+  static constexpr int lanes = 128;
   static constexpr int window = 2048;
-  static constexpr int resident_teams = 5;
+  static constexpr int resident_teams = 6;
   /// Row offsets that a lane reads at once.
   static constexpr int row_batch = 3;
   /// Rows up to this length stay in one tile, which leaves that much of each tile's window unused.
