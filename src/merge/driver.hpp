@@ -64,8 +64,8 @@ void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
   constexpr bool on_cpu = Tile::Team::lanes == 1;
   const Segments& segments = job.segments;
   if constexpr (!on_cpu && std::is_same_v<Order, NumberOrder<std::uint32_t>>) {
-    if (segments.count == 1 && segments.runs > Long::ways &&
-        segments.entries > Long::ways * Long::tile_size && suits_radix_sort(job)) {
+    if (segments.count == 1 && segments.runs > Long::ways && segments.entries > capacity &&
+        suits_radix_sort(job)) {
       return job.payload.word_bytes == 8 ? radix_sort<std::int64_t>(device, job)
                                          : radix_sort<std::int32_t>(device, job);
     }
@@ -82,17 +82,26 @@ void merge_by_tiles(const Device& device, const MergeJob<Order>& job) {
 
   launch(device, "riffle::merge::find_windows", windows.count / Find::starts_per_tile + 1,
          Find{segments, windows, starts.data(), long_tiles.data(), long_work.data()});
-  launch(device, "riffle::merge::merge_windows", windows.count,
-         MergeWindows<Device, Order>{job, starts.data(), windows.padding});
-  if (long_entries == 0) return;
-
-  // A CPU reads for free, and would have to wake its threads.
-
-  const Count tiles = on_cpu ? read_back(device, long_work.data()).tiles : long_tiles.size();
-  launch(device, "riffle::merge::merge_long_segments",
-         smaller<Count>(tiles, Count{device.workers()} * larger(1, Tile::resident_teams)),
-         MergeLongSegments<Device, Order>{job, spare.keys.data(), spare.values.data(), long_tiles.data(),
-                                          cuts.data(), long_work.data()});
+  const Count resident = Count{device.workers()} * larger(1, Tile::resident_teams);
+  const Count paired = !on_cpu && windows.count <= Tile::Tuning::paired_waves * resident ? windows.count : 0;
+  const MergeWindows<Device, Order> short_ones{job, starts.data(), windows.padding, paired};
+  MergeLongSegments<Device, Order> long_ones{job,
+                                             spare.keys.data(),
+                                             spare.values.data(),
+                                             long_tiles.data(),
+                                             cuts.data(),
+                                             long_work.data(),
+                                             smaller<Count>(long_tiles.size(), resident)};
+  if constexpr (on_cpu) {
+    launch(device, "riffle::merge::merge_windows", windows.count, short_ones);
+    if (long_entries == 0) return;
+    // A CPU reads for free, and would have to wake its threads.
+    long_ones.teams = smaller(long_ones.teams, read_back(device, long_work.data()).tiles);
+    launch(device, "riffle::merge::merge_long_segments", long_ones.teams, long_ones);
+  } else {
+    launch(device, "riffle::merge::merge_segments", long_ones.teams + windows.count + paired,
+           MergeAllSegments<Device, Order>{long_ones, short_ones});
+  }
 }
 
 template <class Device, class Order>

@@ -8,38 +8,45 @@
 
 namespace riffle::detail {
 
-/// Starts at zero, so the least rank is kept as its complement.
-struct RankRange {
-  std::uint32_t least_complement;
-  std::uint32_t greatest;
-};
+/// A radix pass that learns from the histograms whether it is needed, and so which arrays it moves between.
+/// The host thus need not wait to hear how wide the keys are.
+template <class Device, class Word>
+struct OptionalRadixPass {
+  using Key = std::int32_t;
+  using Pass = RadixPass<Device, Word, Key, Key>;
+  using Team = typename Pass::Team;
+  using Scratch = typename Pass::Scratch;
+  static constexpr bool ordered_tiles = true;
+  static constexpr int resident_teams = Pass::resident_teams;
 
-template <class Device>
-struct FindRankRange {
-  using Team = TeamOf<Device, Device::Tuning::array_lanes>;
-  using Scratch = NoScratch;
-  static constexpr int items = 4 * Device::Tuning::array_items;
+  /// As if this were the only pass.
+  Pass alone;
+  int pass;
+  const typename Pass::Link* histograms;
+  Key* spare_keys;
+  Word* spare_values;
 
-  const std::uint32_t* keys;
-  Count size;
-  std::uint32_t flip;
-  RankRange* range;
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
-    RankRange own{};
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    constexpr int bits = Pass::Tuning::digit_bits;
+    const Key key = without_base(alone.in.keys[0], alone.in.base);
+    unsigned needed = 1;
     RIFFLE_UNROLL
-    for (int item = 0; item < items; ++item) {
-      const std::uint32_t rank =
-          keys[smaller((tile * items + item) * Team::lanes + team.lane(), size - 1)] ^ flip;
-      own = {larger(own.least_complement, ~rank), larger(own.greatest, rank)};
+    for (int other = 1; other * bits < 32; ++other) {
+      const bool varies = histograms[(other << bits) + Digit{other * bits, bits}.of(key)] != alone.in.size;
+      needed |= varies ? 1U << other : 0;
     }
-    const auto warp = team.warp();
-    const auto raise = [&](std::uint32_t* at, std::uint32_t value) {
-      value = warp_max(warp, value);
-      if (warp.lane() == 0 && value > team.atomic_load(at)) team.atomic_max(at, value);
-    };
-    raise(&range->least_complement, own.least_complement);
-    raise(&range->greatest, own.greatest);
+    if ((needed >> pass) % 2 == 0) return;
+
+    const bool writes_output = count_bits(needed >> pass) % 2 == 1;
+    Pass own = alone;
+    if (pass > 0) {
+      own.in.keys = own.in.tags = writes_output ? spare_keys : alone.out.columns;
+      own.in.payloads = writes_output ? spare_values : alone.out.values;
+    }
+    if (!writes_output) own.out = {nullptr, spare_keys, spare_values};
+    // Constants, so that the compiler drops what a transpose needs.
+    own.out.offsets = own.out_keys = nullptr;
+    own(team, scratch, tile);
   }
 };
 
@@ -54,33 +61,29 @@ inline bool suits_radix_sort(const MergeJob<NumberOrder<std::uint32_t>>& job) {
 template <class Word, class Device>
 void radix_sort(const Device& device, const MergeJob<NumberOrder<std::uint32_t>>& job) {
   using Key = std::int32_t;
-  using Find = FindRankRange<Device>;
   using Counter = CountDigits<Device, Key, Key>;
+  using Kernel = OptionalRadixPass<Device, Word>;
+  const RadixDigits digits = RadixDigits::widest<Key>(Counter::Tuning::digit_bits);
   const Count size = job.segments.entries;
-  const auto found = zeroed<RankRange>(device, 1);
-  launch(device, "riffle::merge::find_range", divide_up<Count>(size, Find::items * Find::Team::lanes),
-         Find{job.keys, size, job.order.flip, found.data()});
-  const RankRange range = read_back(device, found.data());
-  const std::uint32_t least = ~range.least_complement;
-  const Count span = Count{range.greatest - least} + 1;
-
-  const RadixDigits digits(span, Counter::Tuning::digit_bits);
+  const Count tiles = divide_up<Count>(size, Kernel::Pass::tile_size);
   const Buffer<Key> spare_keys(device, size);
   const Buffer<Word> spare_values(device, size * job.payload.words);
-  const auto links = zeroed<std::uint32_t>(
-      device, digits.links(divide_up<Count>(size, RadixPass<Device, Word, Key, Key>::tile_size)));
+  const auto links = zeroed<std::uint32_t>(device, digits.links(tiles));
+
+  // Subtracting the flip of a sign bit is the same as applying it.
   const auto* keys = reinterpret_cast<const Key*>(job.keys);
-  KeyedEntries<Word, Key, Key> in{size, span, static_cast<Key>(least ^ job.order.flip),   keys,
-                                  keys, {},   static_cast<const Word*>(job.payload.from), false};
+  const KeyedEntries<Word, Key, Key> in{size, 0,  static_cast<Key>(job.order.flip),           keys,
+                                        keys, {}, static_cast<const Word*>(job.payload.from), false};
+  const CsrArrays<Word, Key, Key> out{nullptr, reinterpret_cast<Key*>(job.keys_out),
+                                      static_cast<Word*>(job.payload.to)};
   const Count counting_tiles = Counter::counting_tiles_for(device, size);
   launch(device, "riffle::count_digits", counting_tiles,
          Counter{keys, size, in.base, digits, links.data(), counting_tiles});
   for (int pass = 0; pass < digits.passes; ++pass) {
-    CsrArrays<Word, Key, Key> to{nullptr, reinterpret_cast<Key*>(job.keys_out),
-                                 static_cast<Word*>(job.payload.to)};
-    if ((digits.passes - pass) % 2 == 0) to = {nullptr, spare_keys.data(), spare_values.data()};
-    in = run_radix_pass(device, in, to, static_cast<Key*>(nullptr), digits, pass, links.data());
-    in.keys = in.tags;
+    launch(
+        device, "riffle::radix_pass", tiles,
+        Kernel{radix_pass_of<Device>(in, out, static_cast<Key*>(nullptr), digits, pass, links.data()), pass,
+               links.data(), spare_keys.data(), job.payload.words > 0 ? spare_values.data() : nullptr});
   }
 }
 

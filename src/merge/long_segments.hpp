@@ -101,6 +101,8 @@ struct MergeLongSegments {
   static constexpr int ways = Long::ways;
   static constexpr int held = ways / Team::Warp::lanes;
 
+  using Cut = MultiwayCut<typename Team::Warp, held>;
+
   struct Task {
     Count index;  // In its stage.
     int pass;     // Negative when none are left.
@@ -108,7 +110,10 @@ struct MergeLongSegments {
     bool is_awaited;
   };
   struct Scratch {
-    typename Tile::Scratch merge;
+    union {
+      typename Tile::Scratch merge;
+      typename Cut::template Pivots<Team> pivots;
+    };
     Count shifts[ways];  // From a slot of a slice to its position.
     int slice_starts[ways + 1];
     std::uint8_t slices[Tile::capacity];
@@ -122,9 +127,13 @@ struct MergeLongSegments {
   const LongTile* tiles;
   Count* cuts;  ///< Where each tile starts in each run.
   LongWork* work;
+  Count teams;
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count /*team_index*/) const {
-    if (work->tiles == 0) return;
+  /// A cut takes a whole team if there are teams enough, and otherwise a warp.
+  [[nodiscard]] RIFFLE_INLINE bool teams_cut() const { return Team::warps > 1 && work->tiles <= 2 * teams; }
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count team_index) const {
+    if (team_index >= work->tiles) return;
     if (team.lane() == 0) scratch.task.is_awaited = false;
     RIFFLE_NO_UNROLL
     while (true) {
@@ -132,10 +141,11 @@ struct MergeLongSegments {
       team.sync();
       const Task task = scratch.task;
       if (task.pass < 0) return;
-      const Count tile = task.finds_cuts ? task.index * Team::warps + team.warp_index() : task.index;
+      const Count tile =
+          task.finds_cuts && !teams_cut() ? task.index * Team::warps + team.warp_index() : task.index;
       if (tile < work->tiles && task.pass < tiles[tile].passes) {
         if (task.finds_cuts) {
-          find_cut(team.warp(), tile, task.pass);
+          find_cut(team, scratch, tile, task.pass);
         } else {
           merge_slices(team, scratch, tile, task.pass);
         }
@@ -149,7 +159,7 @@ struct MergeLongSegments {
       team.memory_fence();
       team.atomic_add(&work->tasks_done, 1);
     }
-    const Count cut_tasks = divide_up<Count>(work->tiles, Team::warps);
+    const Count cut_tasks = teams_cut() ? work->tiles : divide_up<Count>(work->tiles, Team::warps);
     const Count pass_tasks = cut_tasks + work->tiles;
     const Count ticket = team.atomic_add(&work->tasks_drawn, 1);
     Task task{ticket, 0, false, false};
@@ -178,18 +188,23 @@ struct MergeLongSegments {
     return own;
   }
 
-  RIFFLE_INLINE void find_cut(const typename Team::Warp& warp, Count tile, int pass) const {
+  RIFFLE_INLINE void find_cut(const Team& team, Scratch& scratch, Count tile, int pass) const {
+    const auto warp = team.warp();
     const Group group(tiles[tile], pass);
     const auto* keys = job_for(tile, pass).keys;
-    MultiwayCut<typename Team::Warp, held> cut;
+    Cut cut;
     RIFFLE_UNROLL
     for (int i = 0; i < held; ++i) {
       cut.low[i] = group.run_begin(job.segments, warp.lane() * held + i);
       cut.high[i] = group.run_begin(job.segments, warp.lane() * held + i + 1);
     }
-    cut.find(
-        warp, job.order, [&](Count position) { return job.order.rank(keys[position]); },
-        group.outputs_before_tile(), Long::slack);
+    const auto rank_at = [&](Count position) { return job.order.rank(keys[position]); };
+    if (teams_cut()) {
+      cut.find_together(team, scratch.pivots, job.order, rank_at, group.outputs_before_tile(), Long::slack);
+      if (team.warp_index() > 0) return;
+    } else {
+      cut.find(warp, job.order, rank_at, group.outputs_before_tile(), Long::slack);
+    }
     RIFFLE_UNROLL
     for (int i = 0; i < held; ++i) cuts[tile * ways + warp.lane() * held + i] = cut.low[i];
   }

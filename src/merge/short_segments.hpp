@@ -3,6 +3,7 @@
 #pragma once
 
 #include "merge/long_segments.hpp"
+#include "merge/run_pairs.hpp"
 
 namespace riffle::detail {
 
@@ -64,12 +65,29 @@ struct MergeWindows {
   MergeJob<Order> job;
   const WindowStart* starts;
   int padding;
+  /// If not zero, the number of windows. Each then has a second team for a last segment that does not fit.
+  Count paired_windows;
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count window) const {
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    const bool is_second = paired_windows > 0 && tile >= paired_windows;
+    const Count window = is_second ? tile - paired_windows : tile;
     Count segment = starts[window].segment;
     Count begin = starts[window].begin;
     const WindowStart next = starts[window + 1];
-    const Count end_segment = next.segment - (next.begin - next.previous_begin > Tile::capacity ? 1 : 0);
+    Count end_segment = next.segment - (next.begin - next.previous_begin > Tile::capacity ? 1 : 0);
+    if (Team::lanes > 1 && paired_windows > 0) {
+      const Batch first = next_batch(segment, begin, end_segment, next);
+      if (is_second) {
+        segment = first.end_segment;
+        begin = first.end;
+      } else {
+        end_segment = smaller(end_segment, first.end_segment);
+      }
+    }
+    if constexpr (Team::lanes == 1) {
+      const RunPairs<Order> pairs(job, segment, end_segment);
+      if (pairs.suit()) return pairs.merge();
+    }
     RIFFLE_NO_UNROLL
     while (segment < end_segment) {
       const Batch batch = next_batch(segment, begin, end_segment, next);
@@ -105,6 +123,27 @@ struct MergeWindows {
     } else {
       const bool all_fit = next.begin - begin + (next.segment - segment - 1) * padding <= Tile::capacity;
       return all_fit ? Batch{next.segment, next.begin} : Batch{next.segment - 1, next.previous_begin};
+    }
+  }
+};
+
+/// Both kinds of segment in one GPU launch, so that the windows fill the time that long segments spend
+/// waiting.
+template <class Device, class Order>
+struct MergeAllSegments {
+  using Long = MergeLongSegments<Device, Order>;
+  using Team = typename Long::Team;
+  using Scratch = typename Long::Scratch;
+  static constexpr int resident_teams = Long::resident_teams;
+
+  Long long_segments;
+  MergeWindows<Device, Order> windows;
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    if (tile < long_segments.teams) {
+      long_segments(team, scratch, tile);
+    } else {
+      windows(team, scratch.merge, tile - long_segments.teams);
     }
   }
 };

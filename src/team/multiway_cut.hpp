@@ -35,6 +35,51 @@ struct MultiwayCut {
     }
   }
 
+  template <class Team>
+  struct Pivots {
+    Count befores[Team::warps];
+    Count splits[Team::warps][Held][Warp::lanes];
+    int runs[Team::warps];
+  };
+
+  /// The same by a whole team whose warps all hold the same ranges. Each tries another pivot, and all keep
+  /// the nearest on either side. That is more work, but a far shorter wait where keys are skewed.
+  template <class Team, class Order, class RankAt>
+  RIFFLE_INLINE void find_together(const Team& team, Pivots<Team>& pivots, const Order& order,
+                                   const RankAt& rank_at, Count target, Count slack) {
+    const Warp warp = team.warp();
+    RIFFLE_NO_UNROLL
+    while (target > slack) {
+      const Pivot pivot = choose_pivot(warp, target - slack / 2, team.warp_index());
+      Count split[Held];
+      const Count before = warp_sum(warp, split_at(warp, order, rank_at, pivot, split));
+      RIFFLE_UNROLL
+      for (int i = 0; i < Held; ++i) pivots.splits[team.warp_index()][i][warp.lane()] = split[i];
+      if (warp.lane() == 0) {
+        pivots.befores[team.warp_index()] = before;
+        pivots.runs[team.warp_index()] = pivot.run;
+      }
+      team.sync();
+      Count passed = 0;
+      RIFFLE_NO_UNROLL
+      for (int other = 0; other < Team::warps; ++other) {
+        const bool falls_short = pivots.befores[other] < target;
+        if (falls_short) passed = larger(passed, pivots.befores[other] + 1);
+        RIFFLE_UNROLL
+        for (int i = 0; i < Held; ++i) {
+          const Count at = pivots.splits[other][i][warp.lane()];
+          if (falls_short) {
+            low[i] = larger(low[i], at + (warp.lane() * Held + i == pivots.runs[other] ? 1 : 0));
+          } else {
+            high[i] = smaller(high[i], at);
+          }
+        }
+      }
+      target -= passed;
+      team.sync();
+    }
+  }
+
  private:
   struct Pivot {
     int run;
@@ -42,13 +87,18 @@ struct MultiwayCut {
   };
 
   // The run that would hold output `aim` if the runs were in order, at the point where that output would
-  // be if they interleaved evenly. A negative aim stands for the middle.
-  [[nodiscard]] RIFFLE_INLINE Pivot choose_pivot(const Warp& warp, Count aim) const {
+  // be if they interleaved evenly. A negative aim stands for the middle. So does guess 1, and later
+  // guesses lie ever further to either side of the aim.
+  [[nodiscard]] RIFFLE_INLINE Pivot choose_pivot(const Warp& warp, Count aim, int guess = 0) const {
     Count own = 0;
     RIFFLE_UNROLL
     for (int i = 0; i < Held; ++i) own += high[i] - low[i];
     const Prefix<Count> widths = warp_prefix(warp, own);
-    aim = aim < 0 ? widths.total / 2 : smaller(aim, widths.total - 1);
+    aim = aim < 0 || guess == 1 ? widths.total / 2 : smaller(aim, widths.total - 1);
+    if (guess > 1) {
+      const int shift = larger(1, 7 - guess / 2 * 2);
+      aim += guess % 2 == 0 ? (widths.total - 1 - aim) >> shift : -(aim >> shift);
+    }
     const float fraction = static_cast<float>(aim) / static_cast<float>(widths.total);
     Pivot pivot{-1, 0};
     aim -= widths.before;

@@ -18,6 +18,14 @@ struct RadixDigits {
     passes = divide_up(key_bits, most_bits);
     bits = divide_up(key_bits, passes);
   }
+  /// Full digits over all the bits of a key, so that small keys differ in the fewest of them.
+  template <class Key>
+  static RadixDigits widest(int bits) {
+    RadixDigits digits(1, bits);
+    digits.passes = divide_up<int>(8 * sizeof(Key), bits);
+    digits.bits = bits;
+    return digits;
+  }
   [[nodiscard]] RIFFLE_INLINE Digit operator[](int pass) const { return {pass * bits, bits}; }
   /// The words that a sort needs zeroed: every pass's histogram, then every pass's links.
   [[nodiscard]] Count links(Count tiles) const { return passes * (tiles + 1) << bits; }
@@ -84,7 +92,24 @@ struct CountDigits {
   }
 };
 
-/// Sorts by one digit, and returns the entries in their new place. `links` holds the histograms.
+/// `links` holds the histograms.
+template <class Device, class Payload, class Offset, class Index>
+RadixPass<Device, Payload, Offset, Index> radix_pass_of(const KeyedEntries<Payload, Offset, Index>& in,
+                                                        const CsrArrays<Payload, Offset, Index>& to,
+                                                        Index* keys, const RadixDigits& digits, int pass,
+                                                        std::make_unsigned_t<Offset>* links,
+                                                        const Index* tile_rows = nullptr) {
+  const Count tiles = divide_up<Count>(in.size, RadixPass<Device, Payload, Offset, Index>::tile_size);
+  return {in,
+          to,
+          keys,
+          digits[pass],
+          links + (pass << digits.bits),
+          links + ((digits.passes + pass * tiles) << digits.bits),
+          tile_rows};
+}
+
+/// Sorts by one digit, and returns the entries in their new place.
 template <class Device, class Payload, class Offset, class Index>
 KeyedEntries<Payload, Offset, Index> run_radix_pass(const Device& device,
                                                     const KeyedEntries<Payload, Offset, Index>& in,
@@ -92,11 +117,8 @@ KeyedEntries<Payload, Offset, Index> run_radix_pass(const Device& device,
                                                     const RadixDigits& digits, int pass,
                                                     std::make_unsigned_t<Offset>* links,
                                                     const Index* tile_rows = nullptr) {
-  using Pass = RadixPass<Device, Payload, Offset, Index>;
-  const Count tiles = divide_up<Count>(in.size, Pass::tile_size);
-  launch(device, "riffle::radix_pass", tiles,
-         Pass{in, to, keys, digits[pass], links + (pass << digits.bits),
-              links + ((digits.passes + pass * tiles) << digits.bits), tile_rows});
+  const auto kernel = radix_pass_of<Device>(in, to, keys, digits, pass, links, tile_rows);
+  launch(device, "riffle::radix_pass", divide_up<Count>(in.size, kernel.tile_size), kernel);
   return {in.size, in.groups, in.base, keys, to.columns, {}, to.values, false};
 }
 

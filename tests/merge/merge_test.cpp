@@ -37,8 +37,8 @@ std::vector<std::int64_t> expected_order(const std::vector<std::int64_t>& offset
 }
 
 template <class Key, class Value, class Offset>
-void check_merge_and_sort(Random& random, const Shape& shape, Size size, const MergeOptions& options) {
-  const auto unsorted = random_keys<Key>(random, shape.entries());
+void check_keys(Random& random, const Shape& shape, const std::vector<Key>& unsorted, Size size,
+                const MergeOptions& options) {
   const auto keys = gathered(unsorted, expected_order(shape.run_offsets, unsorted, options.order));
   const auto merged = expected_order(shape.entry_offsets(), keys, options.order);
   const auto sorted = expected_order(shape.entry_offsets(), unsorted, options.order);
@@ -53,11 +53,20 @@ void check_merge_and_sort(Random& random, const Shape& shape, Size size, const M
                     upload(exec, values), keys_out, values_out, options);
     REQUIRE_SAME_BITS(download(exec, keys_out), gathered(keys, merged));
     REQUIRE_SAME_BITS(download(exec, values_out), gathered(values, merged));
+    const auto keys_alone = upload(exec, std::vector<Key>(keys.size()));
+    segmented_merge(exec, offsets(shape.segment_offsets), offsets(shape.run_offsets), upload(exec, keys),
+                    keys_alone, options);
+    REQUIRE_SAME_BITS(download(exec, keys_alone), gathered(keys, merged));
     segmented_sort(exec, offsets(shape.entry_offsets()), upload(exec, unsorted), upload(exec, values),
                    keys_out, values_out, options);
     REQUIRE_SAME_BITS(download(exec, keys_out), gathered(unsorted, sorted));
     REQUIRE_SAME_BITS(download(exec, values_out), gathered(values, sorted));
   });
+}
+
+template <class Key, class Value, class Offset>
+void check_merge_and_sort(Random& random, const Shape& shape, Size size, const MergeOptions& options) {
+  check_keys<Key, Value, Offset>(random, shape, random_keys<Key>(random, shape.entries()), size, options);
 }
 
 }  // namespace
@@ -117,6 +126,31 @@ TEST_CASE("merge: segments around a tile's size, and long ones that take several
     if (round == 0) large.add_segment(random, 1000, 0, 2000);
     check_merge_and_sort<std::int32_t, double, int>(random, large, Size::large, {});
     check_merge_and_sort<std::int64_t, double, int>(random, mixed_shape(random, 6), Size::large, {});
+  }
+}
+
+TEST_CASE("merge: pairs of runs, whether they take turns regularly or not", "[merge]") {
+  Random random(5);
+  Shape shape;
+  for (int segment = 0; segment < 300; ++segment) shape.add_segment(random, 2, 12, 12);
+  shape.add_segments(random, 300, 2, 20);
+  Ints keys(shape.entries());
+  for (Count i = 0; i < shape.entries(); ++i) keys[i] = static_cast<int>(i % 12 / 2);
+  for (const SortOrder order : {SortOrder::ascending, SortOrder::descending}) {
+    check_keys<int, double, int>(random, shape, keys, Size::small, {.order = order, .base = IndexBase::one});
+    check_merge_and_sort<float, std::complex<double>, int>(random, shape, Size::small, {.order = order});
+  }
+}
+
+TEST_CASE("merge: a lone segment whose keys differ in any of their digits", "[merge]") {
+  Random random(6);
+  Shape shape;
+  shape.add_segment(random, 900, 0, 10);
+  for (const unsigned varying : {0U, 0x1ffU, 0x3fe00U, 0x7fc01ffU, 0x87ffe00U, 0xf8000001U, ~0U}) {
+    INFO("varying bits " << varying);
+    Ints keys(shape.entries());
+    for (int& key : keys) key = static_cast<int>(0x12345678U ^ (below(random, Count{1} << 32) & varying));
+    check_keys<int, double, int>(random, shape, keys, Size::small, {});
   }
 }
 

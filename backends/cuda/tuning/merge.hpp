@@ -21,6 +21,8 @@ struct CudaTuning::Merge {
   static constexpr int round_items = 8;
   /// The fewest entries worth a tile when there are too few to give every worker full ones.
   static constexpr int least_window = 2048;
+  /// Up to this many waves of windows, waiting for a second batch costs more than starting idle teams.
+  static constexpr int paired_waves = 2;
 };
 
 }  // namespace riffle::detail

@@ -21,6 +21,7 @@ struct HostTuning::Merge {
   static constexpr int round_items = 8192;
   /// The fewest entries worth a tile when there are too few to give every worker full ones.
   static constexpr int least_window = 2048;
+  static constexpr int paired_waves = 0;
 };
 
 }  // namespace riffle::detail

@@ -133,8 +133,7 @@ MergeJob<NumberOrder<BitsOf<Number>>> number_job(const Segments& segments, const
 template <class Device, class Order>
 void check_segments(const Device& device, const char* operation, const MergeJob<Order>& job);
 
-/// Puts each segment in stable order. Allocates before it writes. Waits only for the
-/// rounds method, and for a lone segment that goes to the radix sort.
+/// Puts each segment in stable order. Allocates before it writes. Waits only for the rounds method.
 template <class Device, class Order>
 void merge_segments(const Device& device, const MergeJob<Order>& job, MergeMethod method);
 
