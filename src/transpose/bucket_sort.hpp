@@ -56,11 +56,12 @@ class BucketSort {
     return bucket_offsets_[bucket + 1] - bucket_offsets_[bucket];
   }
 
-  /// A bucket that would hold up the other threads is shared among them.
+  /// A bucket that would hold up the other threads is shared among them, if it can keep most of them busy.
   [[nodiscard]] Count sharers_of(Count bucket) const {
     const Count size = size_of(bucket);
-    if (2 * chunks_.count * size <= chunks_.size) return 1;
-    return larger<Count>(1, std::min({std::ssize(windows_), size >> shift_, size / Tuning::least_chunk}));
+    if (2 * chunks_.count * size <= 3 * chunks_.size) return 1;
+    const Count sharers = std::min({std::ssize(windows_), size >> shift_, size / Tuning::least_chunk});
+    return 2 * sharers >= chunks_.count ? larger<Count>(sharers, 1) : 1;
   }
 
   Count assign_windows(Count first, Count end, Count count) {

@@ -153,7 +153,7 @@ struct FetchMirrors {
   }
 };
 
-/// Finds the first row of each tile, and samples how far the searches would scatter.
+/// Finds the first row of each tile, and samples whether the searches would fail or scatter.
 template <class Device, class Offset, class Index>
 struct SurveyMirrors {
   using Tuning = typename Device::Tuning::Transpose;
@@ -166,6 +166,14 @@ struct SurveyMirrors {
   Count tile_size;
   Index* tile_rows;
   MirrorReport* report;
+
+  [[nodiscard]] RIFFLE_INLINE bool has_mirror(Count entry, Count row) const {
+    const Index column = a.column(entry);
+    const Offset end = a.row_end(column);
+    const Offset mirror =
+        partition_point(a.row_begin(column), end, [&](Offset at) { return a.column(at) < row; });
+    return mirror < end && a.column(mirror) == row;
+  }
 
   [[nodiscard]] RIFFLE_INLINE bool is_scattered(Count entry, Count row) const {
     const Index column = a.column(entry);
@@ -180,7 +188,14 @@ struct SurveyMirrors {
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count own_tile) const {
-    const Count tile = own_tile * Team::lanes + team.lane();
+    if (own_tile == 0) {
+      const Count entry = a.nnz * (2 * team.lane() + 1) / (2 * Team::lanes);
+      if (!has_mirror(entry, RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(entry))) {
+        team.atomic_store(&report->unsymmetric, 1);
+      }
+      return;
+    }
+    const Count tile = (own_tile - 1) * Team::lanes + team.lane();
     bool scattered = false;
     if (tile <= tiles) {
       const Count entry = smaller(tile * tile_size, a.nnz - 1);
@@ -204,7 +219,7 @@ bool try_mirroring(const Device& device, const PatternRef<Offset, Index>& a,
   const Count tiles = divide_up<Count>(a.nnz, Fetch::tile_size);
   const Buffer<Index> tile_rows(device, tiles + 1);
   const auto report = zeroed<MirrorReport>(device, 1);
-  launch(device, "riffle::survey_mirrors", divide_up<Count>(tiles + 1, Survey::Team::lanes),
+  launch(device, "riffle::survey_mirrors", 1 + divide_up<Count>(tiles + 1, Survey::Team::lanes),
          Survey{a, tiles, Fetch::tile_size, tile_rows.data(), report.data()});
   launch(device, "riffle::fetch_mirrors", tiles,
          Fetch{entries, out, tiles, divide_up(a.rows + 1, tiles), tile_rows.data(), report.data()});

@@ -21,7 +21,8 @@ void move_entries(const Device& device, const PatternRef<Offset, Index>& a,
                   const KeyedEntries<Payload, Offset, Index>& entries,
                   const CsrArrays<Payload, Offset, Index>& out) {
   if constexpr (!has_one_lane<Device>) {
-    if (a.rows == a.cols && a.facts.canonical && a.nnz > a.rows / 8) {
+    const Count least = larger(a.rows / 8, Device::Tuning::Transpose::least_mirrored * device.workers());
+    if (a.rows == a.cols && a.facts.canonical && a.nnz > least) {
       // Made first, since a failed attempt has already touched the output.
       const RadixGrouping<Device, Payload, Offset, Index> fallback(device, entries, out);
       if (!try_mirroring(device, a, entries, out)) fallback.run(device);

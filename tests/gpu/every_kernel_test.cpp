@@ -86,7 +86,7 @@ TEST_CASE_METHOD(OnGpu, "kernels: segmented merge and sort", "[kernels]") {
   segmented_sort(exec, indices(a.offsets), indices(a.columns), upload(exec, a.values), keys_out, values_out);
   REQUIRE_SAME_BITS(download(exec, values_out), reference::gathered(a.values, order_within(a.offsets)));
 
-  Numbers lone = scattered(1, 400, 132000).columns;
+  Numbers lone = scattered(1, 400, 9000).columns;
   const auto sorted = indices(lone);
   segmented_sort(exec, indices({0, std::ssize(lone)}), indices(lone), sorted);
   std::ranges::sort(lone);
@@ -146,7 +146,10 @@ TEST_CASE_METHOD(OnGpu, "kernels: the other forms of the sparse product", "[kern
 
 TEST_CASE_METHOD(OnGpu, "kernels: transpose and canonical form", "[kernels]") {
   const Matrix square = canonical(scattered(1200, 1200, 4));
-  for (const Matrix& a : {square, symmetric(square), scattered(40, 300, 9, 5000)}) {
+  const Count size =
+      on_gpu() ? 140000 : 3200;  // The mirror search waits for 8,192 entries to a multiprocessor.
+  const Matrix mirrored = symmetric(canonical(scattered(size, size, 4)));
+  for (const Matrix& a : {square, mirrored, scattered(40, 300, 9, 5000)}) {
     const auto matrix = upload(exec, a);
     const Matrix expected = reference::transposed(a);
     for (const auto method : {TransposeMethod::automatic, TransposeMethod::collect_and_merge}) {

@@ -60,6 +60,9 @@ Csr<double> scattered(Random& random, Count rows, Count cols, Count length) {
       random, rows, cols, [&](Count) { return length; }, [&](Count) { return below(random, cols); }));
 }
 
+/// Enough entries for a GPU, or the emulator with its three multiprocessors, to try the mirror search.
+Count mirrored_entries() { return on_gpu() ? 1500000 : 26000; }
+
 }  // namespace
 
 TEST_CASE("transpose: random matrices of every type", "[transpose]") {
@@ -73,6 +76,10 @@ TEST_CASE("transpose: random matrices of every type", "[transpose]") {
       if (round % 4 == 0) a = symmetrised(random, a);
       check_transpose<Offset, Index>(a, static_cast<IndexBase>(round / 3 % 2));
     }
+    const Count size = mirrored_entries() / 8;
+    const auto a = matrix_from<Value>(
+        random, size, size, [](Count) { return 5; }, [&](Count) { return below(random, size); });
+    check_transpose<Offset, Index>(symmetrised(random, a), IndexBase::one);
   });
 }
 
@@ -118,8 +125,8 @@ TEST_CASE("transpose: widths around each number of radix passes", "[transpose]")
 TEST_CASE("transpose: long stretches of empty rows", "[transpose]") {
   Random random(3);
   const Count size = 100000;
-  const auto length = [](Count row) { return row % 45000 == 7 ? 2500 : 0; };
-  const auto column = [&](Count) { return below(random, 4000); };
+  const auto length = [](Count row) { return row % 45000 == 7 ? 9000 : 0; };
+  const auto column = [&](Count) { return below(random, 20000); };
   const auto a = reference::canonical(matrix_from<double>(random, size, size, length, column));
   check_transpose(a);
   check_transpose(symmetrised(random, a), IndexBase::one);
@@ -127,10 +134,10 @@ TEST_CASE("transpose: long stretches of empty rows", "[transpose]") {
 
 TEST_CASE("transpose: one entry breaks a symmetric pattern", "[transpose]") {
   Random random(4);
-  Csr<double> a = tridiagonal(3000);
+  Csr<double> a = tridiagonal(mirrored_entries() / 3);
   a.values = random_values<double>(random, a.nnz());
   check_transpose(a);
-  for (const Count row : {2, 1500, 2999}) {
+  for (const Count row : {Count{2}, a.rows / 2, a.rows - 1}) {
     Csr<double> broken = a;
     broken.columns[a.offsets[row]] = 0;
     check_transpose(broken);

@@ -15,9 +15,11 @@ struct CudaTuning::Transpose {
   static constexpr int look_back = 4;
 
   /// The search for mirror entries. More items keep more searches in flight, and take more registers.
-  static constexpr int mirror_lanes = 256;
+  static constexpr int mirror_lanes = 128;
   static constexpr int mirror_items = 4;
-  static constexpr int mirror_teams = 6;
+  static constexpr int mirror_teams = 16;
+  /// Entries to a multiprocessor below which a search that fails wastes more than one that succeeds saves.
+  static constexpr Count least_mirrored = 8192;
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
   static constexpr Count cached_entries = Count{1} << 21;
 };
