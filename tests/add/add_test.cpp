@@ -1,5 +1,6 @@
 #include <limits>
 #include <riffle/add.hpp>
+#include <riffle/memory.hpp>
 
 #include "reference/add.hpp"
 #include "support/support.hpp"
@@ -121,6 +122,27 @@ TEST_CASE("add: duplicates are summed, over whatever the output held", "[add]") 
     CHECK(download(exec, columns) == std::vector<int>(3, -5));
     const auto c = add(exec, a, b, into(offsets, columns, upload(exec, std::vector<double>(3, 99))));
     REQUIRE_SAME_BITS(download(exec, c), Csr<double>{1, 4, {0, 3}, {0, 1, 3}, {8, 51, 4}});
+  });
+}
+
+TEST_CASE("add: a plan's run allocates nothing", "[add]") {
+  Random random(5);
+  const auto term = [&] { return random_matrix<double>(random, 300, 200, 6); };
+  const std::vector<Csr<double>> terms{term(), reference::canonical(term()), term()};
+  for_each_backend([&](const auto& exec) {
+    std::vector matrices{upload(exec, terms[0])};
+    for (int i = 1; i < 70; ++i) matrices.push_back(upload(exec, terms[i % 3]));
+    const auto pair = add_plan(exec, matrices[0], matrices[1]);
+    const auto many = sum_plan(exec, matrices);
+    const auto pair_values = upload(exec, std::vector<double>(pair.nnz()));
+    const auto many_values = upload(exec, std::vector<double>(many.nnz()));
+
+    release_memory(exec);
+    const std::size_t held = memory_usage(exec).leased;
+    pair.run(exec, 2, matrices[0], 3, matrices[1], pair_values);
+    many.run(exec, std::vector<double>(matrices.size(), 2), matrices, many_values);
+    CHECK(memory_usage(exec).peak_leased <= held);
+    CHECK(memory_usage(exec).idle == 0);
   });
 }
 
