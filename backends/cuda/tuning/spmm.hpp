@@ -6,13 +6,13 @@ namespace riffle::detail {
 
 struct CudaTuning::Spmm {
   /// A tile's entries. A larger window reuses more rows of x, but its scratch comes out of the same cache.
-  static constexpr int lanes = 256;
-  static constexpr int window = 1024;
-  static constexpr int resident_teams = 4;
+  static constexpr int lanes = 128;
+  static constexpr int window = 512;
+  static constexpr int resident_teams = 8;
   /// Rows of x that a lane has in flight. Each takes four registers.
   static constexpr int batch = 4;
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
-  static constexpr int whole_row = 256;
+  static constexpr int whole_row = 128;
   static constexpr int finish_teams_per_worker = 8;
 };
 
