@@ -36,20 +36,49 @@ struct BitmapRows {
   using Tuning = SpgemmTuning<Device>;
   using Team = TeamOf<Device, Tuning::bitmap_lanes>;
   using Warp = typename Team::Warp;
+  using Writer = WordWriter<Warp, Tuning::direct_columns>;
   static constexpr bool vectorised = true;
   static constexpr int resident_teams = Tuning::resident_bitmap_teams;
   struct Scratch {
     typename Bitmap::Scratch bitmaps[Team::warps];
-    WordWriter<Warp> writers[pass == Pass::write ? Team::warps : 1];
+    Writer writers[pass == Pass::write ? Team::warps : 1];
   };
 
   BitmapJob<Offset, Index> job;
   typename Bitmap::Workspace workspace;
   Count tiles;
 
-  RIFFLE_INLINE void count_row(const Warp& warp, Bitmap& bitmap, Index row) const {
-    const Offset begin = job.factors.a.row_begin(row);
-    const Offset end = job.factors.a.row_end(row);
+  /// What a row's work waits for. The lanes fetch it for a whole turn at once.
+  struct Listed {
+    Offset begin;
+    Offset end;
+    Offset first_result;
+    Index results;
+    Index row;
+    RowMethod method;
+
+    [[nodiscard]] RIFFLE_INLINE Listed from_lane(const Warp& warp, int lane) const {
+      return {warp.shuffle(begin, lane),   warp.shuffle(end, lane), warp.shuffle(first_result, lane),
+              warp.shuffle(results, lane), warp.shuffle(row, lane), warp.shuffle(method, lane)};
+    }
+  };
+
+  RIFFLE_INLINE Listed fetch(const Warp& warp, Count item) const {
+    const Index row = job.rows.rows[item];
+    Listed listed{job.factors.a.row_begin(row), job.factors.a.row_end(row), 0, 0, row, {}};
+    if constexpr (pass == Pass::write) {
+      listed.first_result = job.output.offsets[row] - job.output.base;
+      listed.results = job.states.counts[row];
+      listed.method = job.states.methods[row];
+    }
+    if constexpr (Warp::lanes > 1) {
+      warp.prefetch(pass == Pass::write ? static_cast<const void*>(job.saved.at(listed.begin))
+                                        : job.factors.a.columns + listed.begin);
+    }
+    return listed;
+  }
+
+  RIFFLE_INLINE void count_row(const Warp& warp, Bitmap& bitmap, Index row, Offset begin, Offset end) const {
     if (!bitmap.gather(job.factors, job.words, begin, end)) {
       if (warp.lane() == 0) job.too_large.append(warp, row);
       return;
@@ -71,17 +100,14 @@ struct BitmapRows {
     }
   }
 
-  RIFFLE_INLINE void write_word(const Warp& warp, WordWriter<Warp>& writer, Word<Index> word,
-                                Index*& columns) const {
+  RIFFLE_INLINE void write_word(const Warp& warp, Writer& writer, Word<Index> word, Index*& columns) const {
     columns = writer.write(warp, (word.index << word_shift) + job.output.base, word.bits, columns);
   }
 
-  RIFFLE_INLINE void write_row(const Warp& warp, Bitmap& bitmap, WordWriter<Warp>& writer, Index row) const {
-    const RowMethod method = job.states.methods[row];
-    const Offset begin = job.factors.a.row_begin(row);
-    const Offset end = job.factors.a.row_end(row);
-    Index* columns = job.output.row(row);
-    const Index* const columns_end = job.output.row(row + 1);
+  RIFFLE_INLINE void write_row(const Warp& warp, Bitmap& bitmap, Writer& writer, const Listed& listed) const {
+    const auto [begin, end, first_result, results, row, method] = listed;
+    Index* columns = job.output.columns + first_result;
+    const Index* const columns_end = columns + results;
     if (method == RowMethod::saved_bitmap) {
       const Word<Index>* saved = job.saved.at(begin);
       const Count room = job.saved.at(end) - saved;
@@ -106,15 +132,19 @@ struct BitmapRows {
     const Warp warp = team.warp();
     const Count rows = *job.rows.size;
     const Count warps = tiles * Team::warps;
-    const Count turn =
-        Tuning::rows_per_turn == 1 ? 1 : smaller<Count>(divide_up(rows, warps), Tuning::rows_per_turn);
+    const Count turn = smaller<Count>(divide_up(rows, warps), Tuning::rows_per_turn);
+    static_assert(Warp::lanes == 1 || Tuning::rows_per_turn <= Warp::lanes);
     Bitmap bitmap(warp, scratch.bitmaps[team.warp_index()], workspace);
     for (Count first = (tile * Team::warps + team.warp_index()) * turn; first < rows; first += warps * turn) {
-      for (Count item = first; item < smaller(rows, first + turn); ++item) {
+      const auto size = static_cast<int>(smaller(turn, rows - first));
+      Listed own{};
+      for (int item = 0; item < size; ++item) {
+        if (item % Warp::lanes == 0) own = fetch(warp, first + smaller(item + warp.lane(), size - 1));
+        const Listed listed = own.from_lane(warp, item % Warp::lanes);
         if constexpr (pass == Pass::count) {
-          count_row(warp, bitmap, job.rows.rows[item]);
+          count_row(warp, bitmap, listed.row, listed.begin, listed.end);
         } else {
-          write_row(warp, bitmap, scratch.writers[team.warp_index()], job.rows.rows[item]);
+          write_row(warp, bitmap, scratch.writers[team.warp_index()], listed);
         }
       }
     }

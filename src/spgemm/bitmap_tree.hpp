@@ -9,8 +9,10 @@
 
 namespace riffle::detail {
 
-template <class Team, int Cells, class Offset, class Index>
+template <class Device, int Cells, class Offset, class Index>
 class BitmapTree {
+  using Tuning = SpgemmTuning<Device>;
+  using Team = TeamOf<Device, Tuning::piece_lanes>;
   using Warp = typename Team::Warp;
   static constexpr int most_levels = 4;
   static constexpr int most_roots = Cells / 4;
@@ -26,15 +28,17 @@ class BitmapTree {
     std::uint32_t cells[Cells];
     ProductScratch<Team, Offset> products;
     ScanScratch<Team, int> scan;
-    WordWriter<Warp> writers[Team::warps];
+    WordWriter<Warp, Tuning::direct_columns> writers[Team::warps];
   };
 
-  RIFFLE_INLINE BitmapTree(const Team& team, Scratch& scratch) : team_(team), scratch_(scratch) {}
+  RIFFLE_INLINE BitmapTree(const Team& team, Scratch& scratch, const Factors<Offset, Index>& factors,
+                           const RowWords<Offset, Index>& packed)
+      : team_(team), scratch_(scratch), factors_(factors), packed_(packed) {}
 
   /// Marks the range's products, which lie in `width` columns from `first`. Returns the width if they
-  /// fit, and otherwise a smaller one to try. `products` is an upper bound.
-  RIFFLE_INLINE Count build(const Factors<Offset, Index>& factors, const RowRange<Offset, Index>& range,
-                            Index first, Count width, Count products) {
+  /// fit, and otherwise a smaller one to try. `products` is an upper bound. For a whole row,
+  /// `first` is the first column of a word.
+  RIFFLE_INLINE Count build(const RowRange<Offset, Index>& range, Index first, Count width, Count products) {
     first_ = first;
     levels_ = levels_for(width, products);
     size_ = static_cast<int>(((width - 1) >> (levels_ * word_shift)) + 1);
@@ -48,7 +52,7 @@ class BitmapTree {
         sizes[known] = size_;
         starts[known + 1] = start_ + 2 * size_;
       }
-      mark_level(factors, range, level, starts, sizes);
+      mark_level(range, level, starts, sizes);
       if (level + 1 == levels_) return width;
       const int children = rank_level();
       const int room = (Cells - start_ - 2 * size_) / 2 / (levels_ - 1 - level);
@@ -94,8 +98,8 @@ class BitmapTree {
     return levels;
   }
 
-  RIFFLE_INLINE void mark_level(const Factors<Offset, Index>& factors, const RowRange<Offset, Index>& range,
-                                int level, const int* starts, const int* sizes) {
+  RIFFLE_INLINE void mark_level(const RowRange<Offset, Index>& range, int level, const int* starts,
+                                const int* sizes) {
     std::uint32_t* cells = scratch_.cells;
     std::uint32_t* words = cells + start_;
     team_.sync();
@@ -104,13 +108,18 @@ class BitmapTree {
     const auto mark = [&](std::uint32_t node, std::uint32_t place) {
       return team_.scratch_or(words + node, 1U << place % word_columns);
     };
-    if (levels_ == 1) {
-      for_each_product(team_, scratch_.products, factors, range, [&](Index column) {
+    const bool whole_row = range.from == 0 && range.to == factors_.b.cols;
+    if (levels_ == 1 && whole_row && packed_.words != nullptr) {
+      for_each_word(team_, scratch_.products, factors_, packed_, range, [&](Word<Index> word) {
+        team_.scratch_or(words + (word.index - (first_ >> word_shift)), word.bits);
+      });
+    } else if (levels_ == 1) {
+      for_each_product(team_, scratch_.products, factors_, range, [&](Index column) {
         const auto place = static_cast<std::uint32_t>(column - first_);
         mark(place >> word_shift, place);
       });
     } else {
-      for_each_product(team_, scratch_.products, factors, range, [&](Index column) {
+      for_each_product(team_, scratch_.products, factors_, range, [&](Index column) {
         const auto place = static_cast<std::uint32_t>(column - first_);
         int shift = levels_ * word_shift;
         std::uint32_t node = place >> shift;
@@ -147,6 +156,8 @@ class BitmapTree {
 
   Team team_;
   Scratch& scratch_;
+  const Factors<Offset, Index>& factors_;
+  const RowWords<Offset, Index>& packed_;
   Index first_ = 0;
   int levels_ = 0;
   int start_ = 0;  ///< The current level's first cell.

@@ -12,13 +12,18 @@ class Budget {
 
   template <class Offset, class Index>
   Budget(const Product<Offset, Index>& product, Count value_bytes) {
-    const auto bytes_of = [&](const PatternRef<Offset, Index>& input) {
-      return input.rows * Count{sizeof(Offset)} + input.nnz * (Count{sizeof(Index)} + value_bytes);
-    };
     const bool unbounded = product.options.method == SpgemmMethod::segmented_merge;
     left_ = product.options.workspace_bytes.value_or(
-        unbounded ? largest<Count> : bytes_of(product.a) + bytes_of(product.b) + allowance);
+        unbounded ? largest<Count>
+                  : bytes_of(product.a, value_bytes) + bytes_of(product.b, value_bytes) + allowance);
+    follows_sizes_ = !unbounded && !product.options.workspace_bytes;
     if (left_ < 0) refuse(product.operation, ": workspace_bytes cannot be ", left_);
+  }
+
+  /// The default budget grows by the size of the result, once that is known.
+  template <class Offset, class Index>
+  void add_result(const PatternRef<Offset, Index>& c, Count value_bytes) {
+    if (follows_sizes_) left_ += bytes_of(c, value_bytes);
   }
 
   [[nodiscard]] Count left() const { return left_; }
@@ -31,7 +36,13 @@ class Budget {
   }
 
  private:
+  template <class Offset, class Index>
+  static Count bytes_of(const PatternRef<Offset, Index>& matrix, Count value_bytes) {
+    return matrix.rows * Count{sizeof(Offset)} + matrix.nnz * (Count{sizeof(Index)} + value_bytes);
+  }
+
   Count left_;
+  bool follows_sizes_;
 };
 
 }  // namespace riffle::detail

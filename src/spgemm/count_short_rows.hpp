@@ -7,14 +7,6 @@
 
 namespace riffle::detail {
 
-/// Calls body(std::integral_constant<int, ways>) for one of the tuning's three widths.
-template <class Tuning, class Body>
-void with_merge_ways(int ways, const Body& body) {
-  if (ways == Tuning::few_ways) return body(std::integral_constant<int, Tuning::few_ways>{});
-  if (ways == Tuning::some_ways) return body(std::integral_constant<int, Tuning::some_ways>{});
-  body(std::integral_constant<int, Tuning::many_ways>{});
-}
-
 template <class Device, int Ways, class Offset, class Index>
 struct CountShortRows {
   using Tuning = SpgemmTuning<Device>;
@@ -54,7 +46,7 @@ struct CountShortRows {
         const Index count = count_entries(factors.a.row_begin(row), factors.a.row_end(row));
         leaves = count < 0;
         states.counts[row] = count;
-        states.methods[row] = RowMethod::one_lane;
+        states.methods[row] = RowMethod::short_row;
       }
       if (!team.sync_any(leaves)) continue;
       const Prefix<int> prefix = team_prefix(team, scratch.scan, leaves ? 1 : 0);

@@ -53,7 +53,7 @@ class DenseBitmap {
     const bool scattered = factors.scatters(begin, end, Tuning::prefetch_span);
     if (words.words != nullptr) {
       for (Count entry = begin; entry < end; ++entry) {
-        if (scattered) factors.prefetch_after(lane_, entry, words.words);
+        if (scattered) words.prefetch_after(lane_, factors, entry);
         const Segment<Offset> row = words.row(lane_, factors, entry);
         for (Count at = row.begin; at < row.end; ++at) insert(words.words[at]);
       }
@@ -98,10 +98,7 @@ class DenseBitmap {
     if (smaller<Count>(end - begin, limit) * smaller(factors.b.facts.longest_row, limit) < limit)
       return false;
     Count work = 0;
-    for (Count entry = begin; entry < end; ++entry) {
-      const Segment<Offset> row = words.row(lane_, factors, entry);
-      work += row.end < 0 ? limit + 1 : row.length();
-    }
+    for (Count entry = begin; entry < end; ++entry) work += words.row(lane_, factors, entry).length();
     return work > limit;
   }
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <vector>
 
+#include "primitives/transfer.hpp"
+#include "spgemm/count_products.hpp"
 #include "spgemm/pattern_only.hpp"
 
 namespace riffle::detail {
@@ -14,20 +16,6 @@ struct SampledRow {
   Count length;
   Count products;
 };
-
-template <class Device, class T>
-std::vector<T> read_all(const Device& device, const T* items, Count size) {
-  std::vector<T> copy(size);
-  device.read_bytes(copy.data(), items, size * sizeof(T));
-  return copy;
-}
-
-template <class Device, class T>
-Buffer<T> write_all(const Device& device, const std::vector<T>& items) {
-  Buffer<T> copy(device, static_cast<Count>(items.size()));
-  device.write_bytes(copy.data(), items.data(), items.size() * sizeof(T));
-  return copy;
-}
 
 /// One row for a product at a fixed pseudo-random place in each of `size` equal stretches of all products.
 template <class Device, class Offset, class Index>
@@ -41,8 +29,7 @@ std::vector<SampledRow> sample_rows(const Device& device, const PatternRef<Offse
         const std::uint64_t jitter = static_cast<std::uint64_t>(sample + 1) * 0x9e3779b97f4a7c15ULL >> 20;
         const Count product =
             sample * stretch + sample * (products % size) / size + static_cast<Count>(jitter % stretch);
-        const Count row = partition_point<Count>(
-            0, a.rows, [&](Count i) { return products_before[a.row_end(i)] <= product; });
+        const Count row = row_of_product(a, products_before, product);
         samples[sample] = {a.row_begin(row), a.row_length(row),
                            products_before[a.row_end(row)] - products_before[a.row_begin(row)]};
       });
@@ -80,12 +67,7 @@ SpgemmEstimate spgemm_estimate(const Device& device, const Product<Offset, Index
   constexpr Count most_samples = 256;
   PatternFactors input(device, product);
   const Factors<Offset, Index> factors = input.factors;
-  const Buffer<Count> before(device, factors.a.nnz + 1);
-  exclusive_scan<Count>(
-      device, "riffle::spgemm::count_products", factors.a.nnz,
-      RIFFLE_LAMBDA(Count entry) { return factors.b.row_length(factors.a.column(entry)); },
-      WriteOffsets<Count>{before.data(), 0});
-  const Count products = read_back(device, before.data() + factors.a.nnz);
+  const auto [before, products] = count_products(device, factors);
   if (products == 0) return {0, 0};
 
   const Count samples = smaller(products, most_samples);

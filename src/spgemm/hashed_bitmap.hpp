@@ -44,8 +44,8 @@ class HashedBitmap {
     for (Count first = begin; first < end; first += Warp::lanes) {
       const Count entry = first + warp_.lane();
       const auto own = entry < end ? words.row(warp_, factors, entry) : Segment<Offset>{};
-      const Offset most = words.words == nullptr ? capacity * word_columns : capacity;
-      if (warp_.ballot(own.end < 0 || own.length() > most) != 0) return false;
+      const Offset most = words.words == nullptr ? capacity * word_columns : 2 * capacity;
+      if (warp_.ballot(own.length() > most) != 0) return false;
       const auto load = [&](Count at) { return words.word(warp_, factors, at); };
       const auto visit = [&](Word<Index> word) { insert(word); };
       if (!for_each_position<steps_ahead>(warp_, table_.shifts, own, {}, load, visit, has_room)) return false;

@@ -22,7 +22,7 @@ class MaskedPattern {
  public:
   /// Waits.
   MaskedPattern(const Device& device, const Factors<Offset, Index>& factors,
-                const PatternRef<Offset, Index>& mask, ProductSchedule<Offset, Index>& schedule)
+                const PatternRef<Offset, Index>& mask, ProductSchedule<Index>& schedule)
       : device_(device),
         map_(map_factor(device, mask, Op::none)),
         mask_(map_.pattern(mask)),

@@ -12,7 +12,7 @@ struct PatternFactors {
   FactorMap<Offset, Index> a_map;
   FactorMap<Offset, Index> b_map;
   Factors<Offset, Index> factors;
-  ProductSchedule<Offset, Index> schedule;
+  ProductSchedule<Index> schedule;
 
   PatternFactors(const Device& device, const Product<Offset, Index>& product)
       : budget(product, 0), factors(map_factors(device, product, budget, a_map, b_map)) {}

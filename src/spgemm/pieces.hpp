@@ -20,6 +20,7 @@ struct Piece {
 template <class Offset, class Index>
 struct PieceJob {
   Factors<Offset, Index> factors;
+  RowWords<Offset, Index> words;
   RowStates<Index> states;
   RowList<Index> rows;
   Piece<Index>* pieces;  ///< If given, the work is these and not whole rows.
@@ -82,8 +83,8 @@ template <class Device, Pass pass, int Cells, class Offset, class Index>
 struct Pieces {
   using Tuning = SpgemmTuning<Device>;
   using Team = TeamOf<Device, Tuning::piece_lanes>;
-  using Tree = BitmapTree<Team, Cells, Offset, Index>;
-  static constexpr int resident_teams = Tuning::resident_piece_teams(Cells);
+  using Tree = BitmapTree<Device, Cells, Offset, Index>;
+  static constexpr int resident_teams = Tuning::resident_piece_teams;
   using Range = RowRange<Offset, Index>;
   struct Scratch {
     typename Tree::Scratch tree;
@@ -97,15 +98,16 @@ struct Pieces {
   /// columns, and writes them unless `columns` is null.
   RIFFLE_INLINE Index find_pattern(const Team& team, Scratch& scratch, Range range, Extent<Index> extent,
                                    Index* columns) const {
-    Tree tree(team, scratch.tree);
+    Tree tree(team, scratch.tree, job.factors, job.words);
     Index count = 0;
     Count width = Tree::most_width;
+    if (range.from == 0) extent.first -= extent.first % word_columns;
     while (extent.products > 0) {
       const Count rest = Count{extent.last} - extent.first + 1;
       const Count tried = smaller(width, rest);
       Range window = range;
       if (tried < rest) window.to = static_cast<Index>(extent.first + tried);
-      width = tree.build(job.factors, window, extent.first, tried, extent.products);
+      width = tree.build(window, extent.first, tried, extent.products);
       if (width < tried) continue;
       count += tree.finish(columns == nullptr ? nullptr : columns + count, job.output.base);
       if (tried == rest) break;

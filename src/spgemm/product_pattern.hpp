@@ -7,8 +7,9 @@
 #include "spgemm/dense_bitmap.hpp"
 #include "spgemm/hashed_bitmap.hpp"
 #include "spgemm/merged_pattern.hpp"
+#include "spgemm/pack_rows.hpp"
+#include "spgemm/short_rows.hpp"
 #include "spgemm/value_tasks.hpp"
-#include "spgemm/write_short_rows.hpp"
 
 namespace riffle::detail {
 
@@ -18,11 +19,12 @@ enum class Goal : std::uint8_t { count, pattern, values };
 template <class Device, class Offset, class Index>
 class ProductPattern {
   using Tuning = SpgemmTuning<Device>;
+  using WordRow = typename RowWords<Offset, Index>::Row;
 
  public:
   /// Counts the rows, and takes all the workspace that `write` needs. Waits.
   ProductPattern(const Device& device, const Factors<Offset, Index>& factors, SpgemmMethod method, Goal goal,
-                 Budget& budget, ProductSchedule<Offset, Index>& schedule)
+                 Budget& budget, ProductSchedule<Index>& schedule)
       : device_(device),
         factors_(factors),
         schedule_(schedule),
@@ -33,8 +35,9 @@ class ProductPattern {
     budget.charge(factors.a.rows * Count{sizeof(Index) + sizeof(RowMethod)});
     if (method != SpgemmMethod::segmented_merge || !count_all_by_merge(budget))
       count_by_accumulators(goal, budget);
-    if (totals_.bitmap_rows == factors.a.rows) schedule.merge_ways = 0;
-    schedule.merged.results = totals_.deep_results;
+    if (totals_.bitmap_rows == factors.a.rows) schedule.short_rows = ShortRows::none;
+    schedule.mean_short_row =
+        totals_.result.short_nnz / larger<Count>(1, factors.a.rows - totals_.bitmap_rows);
     if (goal == Goal::values) list_tasks(device, sizes(), factors.a, totals_.result, tally_.data(), schedule);
   }
 
@@ -44,7 +47,7 @@ class ProductPattern {
   }
   [[nodiscard]] const Index* counts() const { return counts_.data(); }
 
-  /// Writes the offsets, and all columns but those of the register merge, which come with their values.
+  /// Writes the offsets, and all columns but those of the short rows, which come with their values.
   PatternOutput<Offset, Index> write(Offset* offsets, Index* columns) const {
     const PatternOutput<Offset, Index> output{offsets, columns, factors_.a.base};
     scan_.template scan<Offset>(device_, "riffle::spgemm::offsets", factors_.a.rows,
@@ -53,7 +56,7 @@ class ProductPattern {
     run_pieces<Pass::write>("riffle::spgemm::write_pieces", totals_.piece_rows, nullptr, output);
     if (totals_.bitmap_rows > totals_.piece_rows)
       run_bitmaps<Pass::write>("riffle::spgemm::write_bitmaps", totals_.bitmap_rows, output);
-    write_merged_columns(device_, factors_, schedule_.merged, merged_columns_.data(), output);
+    write_merged_columns(device_, factors_.b, schedule_.merged, entry_of_term_.data(), output);
     return output;
   }
 
@@ -62,13 +65,14 @@ class ProductPattern {
   [[nodiscard]] RowSizes<Offset, Index> sizes() const {
     return {factors_.a.rows, counts_.data(), schedule_.methods.data(), {}};
   }
+  [[nodiscard]] RowWords<Offset, Index> words() const { return {words_.data(), word_rows_.data()}; }
   [[nodiscard]] RowList<Index> bitmap_rows() const { return {lists_.data(), &tally_.data()->bitmap_rows}; }
   [[nodiscard]] RowList<Index> piece_rows() const {
     return {lists_.data() + lists_.size() / 2, &tally_.data()->piece_rows};
   }
   [[nodiscard]] PieceJob<Offset, Index> piece_job(Piece<Index>* pieces,
                                                   const PatternOutput<Offset, Index>& output) const {
-    return {factors_, states(), piece_rows(), pieces, tally_.data(), output};
+    return {factors_, words(), states(), piece_rows(), pieces, tally_.data(), output};
   }
 
   void read_totals() {
@@ -85,24 +89,18 @@ class ProductPattern {
   }
 
   bool merge_marked_rows(Count rows, Count entries, Budget& budget) {
-    return count_by_merge(device_, factors_, states(), rows, entries, budget, tally_.data(), schedule_.merged,
-                          merged_columns_);
+    const RowChoice choice{0, factors_.a.rows, schedule_.methods.data(), rows, entries};
+    return count_by_merge(device_, factors_, choice, budget, counts_.data(), schedule_.merged,
+                          entry_of_term_);
   }
 
   void count_by_accumulators(Goal goal, Budget& budget) {
-    const auto& [a, b] = factors_;
-    const int ways = schedule_.merge_ways = merge_ways();
-    const bool all_short = a.facts.longest_row <= ways &&
-                           a.facts.longest_row * smaller<Count>(b.facts.longest_row, largest<int>) <=
-                               Tuning::short_row_products(ways);
-    const Count most_listed = all_short ? 0 : smaller(a.rows, a.nnz);
+    const auto [taker, takes_all] = choose_short_rows(device_, factors_);
+    schedule_.short_rows = taker;
+    const Count most_listed = takes_all ? 0 : smaller(factors_.a.rows, factors_.a.nnz);
     lists_ = Buffer<Index>(device_, 2 * most_listed);
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
-    with_merge_ways<Tuning>(ways, [&](auto width) {
-      using Kernel = CountShortRows<Device, decltype(width)::value, Offset, Index>;
-      launch(device_, "riffle::spgemm::count_short_rows",
-             divide_up<Count>(factors_.a.rows, Kernel::tile_size), Kernel{factors_, states(), bitmap_rows()});
-    });
+    count_short_rows(device_, factors_, taker, states(), bitmap_rows());
     if (most_listed > 0) {
       prepare_bitmaps(goal, budget);
       run_bitmaps<Pass::count>("riffle::spgemm::count_bitmaps", most_listed, {});
@@ -110,17 +108,6 @@ class ProductPattern {
     }
     read_totals();
     if (totals_.cut_pieces + totals_.deep_pieces > 0) count_deferred_rows(budget);
-  }
-
-  /// Wide enough for most rows of A.
-  [[nodiscard]] int merge_ways() const {
-    const auto& a = factors_.a;
-    if (a.facts.longest_row <= Tuning::few_ways) return Tuning::few_ways;
-    const bool mostly_longer =
-        a.facts.longest_row > Tuning::some_ways && a.nnz >= (Tuning::some_ways - 1) * a.rows;
-    const bool products_fit = static_cast<double>(factors_.b.nnz) <
-                              static_cast<double>(factors_.b.rows) * Tuning::many_ways_mean_length;
-    return mostly_longer && products_fit ? Tuning::many_ways : Tuning::some_ways;
   }
 
   void prepare_bitmaps(Goal goal, Budget& budget) {
@@ -136,13 +123,12 @@ class ProductPattern {
     const bool rows_are_reused = a.nnz >= 4 * b.rows;
     const Count packing_length =
         smaller<Count>(Tuning::packing_mean_length, 2 * divide_up<Count>(b.cols, word_columns));
-    if (rows_are_reused && b.nnz >= packing_length * b.rows &&
-        budget.grants(b.nnz * word_bytes + b.rows * Count{sizeof(Offset)})) {
+    if (rows_are_reused && b.nnz > 0 && b.nnz >= packing_length * b.rows &&
+        b.facts.longest_row <= Tuning::longest_packed_row &&
+        budget.grants(b.nnz * word_bytes + b.rows * Count{sizeof(WordRow)})) {
       words_ = Buffer<Word<Index>>(device_, b.nnz);
-      word_ends_ = Buffer<Offset>(device_, b.rows);
-      using Kernel = PackRows<Device, Offset, Index>;
-      launch(device_, "riffle::spgemm::pack_rows", divide_up<Count>(b.rows, Kernel::tile_size),
-             Kernel{b, {words_.data(), word_ends_.data()}});
+      word_rows_ = Buffer<WordRow>(device_, b.rows);
+      pack_rows(device_, b, words());
     }
     if (goal == Goal::count) return;
     // Leave most of the allowance to segmented merge, which gains more from it.
@@ -177,12 +163,8 @@ class ProductPattern {
 
   template <Pass pass>
   void run_bitmaps(const char* label, Count most_rows, const PatternOutput<Offset, Index>& output) const {
-    const BitmapJob<Offset, Index> job{factors_,
-                                       {words_.data(), word_ends_.data()},
-                                       {saved_words_.data(), saved_share_},
-                                       states(),
-                                       bitmap_rows(),
-                                       piece_rows(),
+    const BitmapJob<Offset, Index> job{factors_, words(),       {saved_words_.data(), saved_share_},
+                                       states(), bitmap_rows(), piece_rows(),
                                        output};
     const Count tiles = tiles_for(divide_up<Count>(most_rows, TeamOf<Device, Tuning::bitmap_lanes>::warps));
     if constexpr (has_one_lane<Device>) {
@@ -215,7 +197,7 @@ class ProductPattern {
 
   const Device& device_;
   Factors<Offset, Index> factors_;
-  ProductSchedule<Offset, Index>& schedule_;
+  ProductSchedule<Index>& schedule_;
   Buffer<ProductTally> tally_;
   ProductTally totals_{};
   Buffer<Index> counts_;
@@ -223,11 +205,11 @@ class ProductPattern {
   Buffer<Index> lists_;
   Buffer<std::uint32_t> dense_cells_;
   Buffer<Word<Index>> words_;
-  Buffer<Offset> word_ends_;
+  Buffer<WordRow> word_rows_;
   Buffer<Word<Index>> saved_words_;
   Count saved_share_ = 0;
   Buffer<Piece<Index>> pieces_;
-  Buffer<Index> merged_columns_;
+  Buffer<std::int32_t> entry_of_term_;
 };
 
 }  // namespace riffle::detail

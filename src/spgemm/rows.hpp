@@ -28,6 +28,8 @@ struct Segment {
 /// Both canonical.
 template <class Offset, class Index>
 struct Factors {
+  static constexpr int prefetch_lead = 16;
+
   PatternRef<Offset, Index> a;
   PatternRef<Offset, Index> b;
 
@@ -61,10 +63,43 @@ struct Factors {
     return segment;
   }
 
+  /// Narrows several rows of B to the columns [from, to). The searches go in step, so that their loads
+  /// overlap; one that has nothing to learn reads B's first entry, as its neighbours do.
+  template <class Team, int Size>
+  RIFFLE_INLINE void narrow(const Team& team, Segment<Offset> (&rows)[Size], Index from, Index to) const {
+    Offset longest = 0;
+    Offset below[Size] = {};
+    Offset above[Size] = {};
+    RIFFLE_UNROLL
+    for (int i = 0; i < Size; ++i) longest = larger(longest, rows[i].length());
+    if (longest == 0) return;
+    RIFFLE_NO_UNROLL
+    for (Offset step = Offset{1} << highest_bit(static_cast<std::make_unsigned_t<Offset>>(longest)); step > 0;
+         step >>= 1) {
+      Index lows[Size];
+      Index highs[Size];
+      RIFFLE_UNROLL
+      for (int i = 0; i < Size; ++i) {
+        const Offset room = rows[i].length() - step;
+        const Offset probe = rows[i].begin - 1;
+        lows[i] = b_column(team, below[i] <= room ? probe + (below[i] + step) : 0);
+        highs[i] = b_column(team, above[i] <= room && above[i] != below[i] ? probe + (above[i] + step) : 0);
+      }
+      RIFFLE_UNROLL
+      for (int i = 0; i < Size; ++i) {
+        const Offset room = rows[i].length() - step;
+        if (above[i] <= room && (above[i] == below[i] ? lows[i] : highs[i]) < to) above[i] += step;
+        if (below[i] <= room && lows[i] < from) below[i] += step;
+      }
+    }
+    RIFFLE_UNROLL
+    for (int i = 0; i < Size; ++i) rows[i] = {rows[i].begin + below[i], rows[i].begin + above[i]};
+  }
+
   /// A CPU cannot foresee scattered rows of B, so ask for those of the entries soon after this one.
   template <class Team, class... Item>
   RIFFLE_INLINE void prefetch_after(const Team& team, Count entry, const Item*... arrays) const {
-    constexpr int lead = 16;
+    constexpr int lead = prefetch_lead;
     if (entry + 2 * lead >= a.nnz) return;
     team.prefetch(b.offsets + a.column(entry + 2 * lead));
     const Segment<Offset> next = b_row(team, entry + lead);
@@ -92,6 +127,7 @@ struct PatternOutput {
 /// Totals over the counted rows. They start at zero.
 struct ResultTally {
   Count nnz;
+  Count short_nnz;  ///< In the rows that need no tasks.
   Count longest_row;
   Count short_tasks;
   Count long_tasks;
@@ -99,13 +135,12 @@ struct ResultTally {
 
 /// All that the host learns from the counting pass, in one read-back. It starts at zero.
 struct ProductTally {
-  Count bitmap_rows;   ///< Rows that the register merge left.
+  Count bitmap_rows;   ///< Rows that are not short.
   Count piece_rows;    ///< Of those, the rows that the bitmaps left.
   Count cut_pieces;    ///< Pieces needed by the rows marked many_pieces.
   Count deep_rows;     ///< Rows marked segmented_merge,
   Count deep_entries;  ///< their entries in A,
-  Count deep_pieces;   ///< the pieces they need if they cannot be merged,
-  Count deep_results;  ///< and their entries in the result if they can.
+  Count deep_pieces;   ///< and the pieces they need if they cannot be merged.
   Count pieces_made;
   Count tasks_made[3];
   ResultTally result;

@@ -2,16 +2,16 @@
 #pragma once
 
 #include "spgemm/masked_pattern.hpp"
-#include "spgemm/merged_values.hpp"
+#include "spgemm/plan_terms.hpp"
 #include "spgemm/product_pattern.hpp"
 #include "spgemm/sum_tasks.hpp"
+#include "spgemm/sum_terms.hpp"
 
 namespace riffle::detail {
 
 template <class Device, class Value, class Offset, class Index>
 void take_value_workspace(const Device& device, Count cols, Budget& budget,
                           ProductState<Value, Offset, Index>& state) {
-  state.merged_terms = Buffer<Value>(device, state.schedule.merged.products);
   if constexpr (has_one_lane<Device>) {
     if (state.schedule.tasks.size() == 0) return;
     Count size = static_cast<Count>(
@@ -22,16 +22,35 @@ void take_value_workspace(const Device& device, Count cols, Budget& budget,
   }
 }
 
-/// Runs the pattern phase into `result`, and leaves `state` ready for the value phase. The columns of the
-/// rows that go by register merge are still to be written.
-template <class Device, class Value, class ResultValue, class Offset, class Index>
-CsrArrays<ResultValue, Offset, Index> analyse(const Device& device, const Product<Offset, Index>& product,
-                                              ProductState<Value, Offset, Index>& state,
-                                              CsrSink<ResultValue, Offset, Index>& result) {
-  Budget budget(product, sizeof(Value));
+template <class Value, class Offset, class Index>
+Count schedule_bytes(const ProductState<Value, Offset, Index>& state) {
+  const ProductSchedule<Index>& schedule = state.schedule;
+  return schedule.methods.size() + schedule.tasks.size() * Count{sizeof(ValueTask<Index>)} +
+         schedule.merged.lists.size * Count{sizeof(Term)} + state.dense_windows.size() * Count{sizeof(Value)};
+}
+
+template <class Value, class Offset, class Index>
+PatternRef<Offset, Index> pattern_of(const CsrShape& shape, const CsrArrays<Value, Offset, Index>& arrays) {
+  return {shape.rows, shape.cols, shape.nnz, arrays.offsets, arrays.columns, shape.base, shape.facts()};
+}
+
+/// Maps the inputs to canonical factors, with room for their values.
+template <class Device, class Value, class Offset, class Index>
+Factors<Offset, Index> prepare_factors(const Device& device, const Product<Offset, Index>& product,
+                                       Budget& budget, ProductState<Value, Offset, Index>& state) {
   const Factors<Offset, Index> factors = map_factors(device, product, budget, state.a, state.b);
   state.a_values = value_copy<Value>(device, state.a, factors.a.nnz, budget);
   state.b_values = value_copy<Value>(device, state.b, factors.b.nnz, budget);
+  return factors;
+}
+
+/// Runs the pattern phase into `result`, and leaves `state` ready for the value phase. The columns of the
+/// short rows are still to be written.
+template <class Device, class Value, class ResultValue, class Offset, class Index>
+CsrArrays<ResultValue, Offset, Index> analyse(const Device& device, const Product<Offset, Index>& product,
+                                              const Factors<Offset, Index>& factors, Budget budget,
+                                              ProductState<Value, Offset, Index>& state,
+                                              CsrSink<ResultValue, Offset, Index>& result) {
   state.masked = product.mask != nullptr;
   const auto finish = [&](const auto& pattern) {
     take_value_workspace(device, factors.b.cols, budget, state);
@@ -44,13 +63,15 @@ CsrArrays<ResultValue, Offset, Index> analyse(const Device& device, const Produc
       ProductPattern(device, factors, product.options.method, Goal::values, budget, state.schedule));
 }
 
-/// `short_columns` is the result's columns if the register merge has yet to write its own, or null.
+/// `short_columns` is the result's columns if those of the short rows are still to be written, or null.
 template <class Device, class Value, class Offset, class Index>
 void sum_values(const Device& device, const ProductState<Value, Offset, Index>& state,
                 const Factors<Offset, Index>& factors, const PatternRef<Offset, Index>& c,
                 ProductValues<Value> values, Index* short_columns) {
   values.a = factor_values(device, state.a, values.a, state.a_values);
   values.b = factor_values(device, state.b, values.b, state.b_values);
+  if (state.all_terms.size > 0)
+    return sum_terms(device, state.all_terms, EntryPlaces<Offset, Index>{}, values);
   const ValueJob<Value, Offset, Index> job{factors, c, values};
   const DenseWindows<Value> windows{
       state.dense_windows.data(), state.window_size,
@@ -58,28 +79,39 @@ void sum_values(const Device& device, const ProductState<Value, Offset, Index>& 
   if (state.masked) return sum_tasks<Entries::masked>(device, job, state.schedule, windows);
   sum_tasks<Entries::all>(device, job, state.schedule, windows);
   write_short_rows(device, factors, state.schedule, {c.offsets, short_columns, c.base}, values);
-  sum_merged_rows(device, job, state.schedule.merged, state.merged_terms.data());
+  const MergedRows<Index>& merged = state.schedule.merged;
+  sum_terms(device, merged.lists, EntryPlaces<Offset, Index>(merged, c.offsets, c.base), values);
 }
 
 template <class Device, class Value, class Offset, class Index>
 void spgemm(const Device& device, const Product<Offset, Index>& product, const Value* a_values,
             const Value* b_values, Value alpha, CsrSink<Value, Offset, Index>& result) {
   ProductState<Value, Offset, Index> state;
-  const CsrArrays<Value, Offset, Index> c = analyse(device, product, state, result);
-  const CsrShape& shape = result.shape();
-  sum_values(device, state, {state.a.pattern(product.a), state.b.pattern(product.b)},
-             {shape.rows, shape.cols, shape.nnz, c.offsets, c.columns, shape.base, shape.facts()},
-             {a_values, b_values, alpha, c.values}, c.columns);
+  Budget budget(product, sizeof(Value));
+  const Factors<Offset, Index> factors = prepare_factors(device, product, budget, state);
+  const CsrArrays<Value, Offset, Index> c = analyse(device, product, factors, budget, state, result);
+  sum_values(device, state, factors, pattern_of(result.shape(), c), {a_values, b_values, alpha, c.values},
+             c.columns);
 }
 
 template <class Value, class Device, class Offset, class Index>
 ProductState<Value, Offset, Index> plan_spgemm(const Device& device, const Product<Offset, Index>& product,
                                                CsrSink<NoValue, Offset, Index>& result) {
   ProductState<Value, Offset, Index> state;
-  const CsrArrays<NoValue, Offset, Index> c = analyse(device, product, state, result);
-  const Factors<Offset, Index> factors{state.a.pattern(product.a), state.b.pattern(product.b)};
+  Budget budget(product, sizeof(Value));
+  const Factors<Offset, Index> factors = prepare_factors(device, product, budget, state);
+  const CsrArrays<NoValue, Offset, Index> c = analyse(device, product, factors, budget, state, result);
   write_short_rows(device, factors, state.schedule, {c.offsets, c.columns, product.a.base},
                    ProductValues<NoValue>{});
+  if (state.masked || product.options.method != SpgemmMethod::automatic) return state;
+
+  budget.add_result(pattern_of(result.shape(), c), sizeof(Value));
+  budget.charge(schedule_bytes(state));
+  state.all_terms = plan_terms(device, factors, result.shape().nnz, budget);
+  if (state.all_terms.size > 0) {
+    state.schedule = {};
+    state.dense_windows = {};
+  }
   return state;
 }
 

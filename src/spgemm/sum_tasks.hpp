@@ -37,7 +37,7 @@ struct SumTasks {
 
 template <Entries entries, class Device, class Value, class Offset, class Index>
 void sum_tasks(const Device& device, const ValueJob<Value, Offset, Index>& job,
-               const ProductSchedule<Offset, Index>& schedule, const DenseWindows<Value>& windows) {
+               const ProductSchedule<Index>& schedule, const DenseWindows<Value>& windows) {
   using Tuning = SpgemmTuning<Device>;
   const auto run = [&](auto capacity, const char* label, Count first, Count size) {
     using Kernel = SumTasks<Device, decltype(capacity)::value, entries, Value, Offset, Index>;

@@ -21,7 +21,7 @@ struct RowSizes {
   /// The merges write their own values.
   [[nodiscard]] RIFFLE_INLINE bool needs_tasks(Count row) const {
     return counts == nullptr ||
-           (methods[row] != RowMethod::one_lane && methods[row] != RowMethod::segmented_merge);
+           (methods[row] != RowMethod::short_row && methods[row] != RowMethod::segmented_merge);
   }
 };
 
@@ -44,22 +44,24 @@ struct TallyRows {
       const Index entries = sizes.entries(row);
       const Index to_sum = sizes.needs_tasks(row) ? entries : 0;
       own.nnz += entries;
+      own.short_nnz += entries - to_sum;
       own.longest_row = larger<Count>(own.longest_row, entries);
       own.short_tasks += to_sum > 0 && to_sum <= Tuning::short_task ? 1 : 0;
       own.long_tasks += to_sum > Tuning::short_task ? divide_up<Index>(to_sum, Tuning::long_task) : 0;
     }
     const auto warp = team.warp();
-    own = {warp_sum(warp, own.nnz), warp_max(warp, own.longest_row), warp_sum(warp, own.short_tasks),
-           warp_sum(warp, own.long_tasks)};
+    own = {warp_sum(warp, own.nnz), warp_sum(warp, own.short_nnz), warp_max(warp, own.longest_row),
+           warp_sum(warp, own.short_tasks), warp_sum(warp, own.long_tasks)};
     if (warp.lane() == 0) scratch.parts[team.warp_index()] = own;
     team.sync();
     if (team.lane() != 0) return;
     for (int other = 1; other < Team::warps; ++other) {
       const ResultTally& part = scratch.parts[other];
-      own = {own.nnz + part.nnz, larger(own.longest_row, part.longest_row),
+      own = {own.nnz + part.nnz, own.short_nnz + part.short_nnz, larger(own.longest_row, part.longest_row),
              own.short_tasks + part.short_tasks, own.long_tasks + part.long_tasks};
     }
     team.atomic_add(&tally->nnz, own.nnz);
+    team.atomic_add(&tally->short_nnz, own.short_nnz);
     team.atomic_max(&tally->longest_row, own.longest_row);
     if (own.short_tasks > 0) team.atomic_add(&tally->short_tasks, own.short_tasks);
     if (own.long_tasks > 0) team.atomic_add(&tally->long_tasks, own.long_tasks);
@@ -141,7 +143,7 @@ void tally_rows(const Device& device, const RowSizes<Offset, Index>& sizes, Prod
 template <class Device, class Offset, class Index>
 void list_tasks(const Device& device, const RowSizes<Offset, Index>& sizes,
                 const PatternRef<Offset, Index>& a, const ResultTally& totals, ProductTally* tally,
-                ProductSchedule<Offset, Index>& schedule) {
+                ProductSchedule<Index>& schedule) {
   using Kernel = ListTasks<Device, Offset, Index>;
   schedule.long_tasks = totals.long_tasks;
   schedule.short_tasks = totals.short_tasks;

@@ -2,6 +2,8 @@
 // share it never collide; taking the rows in A's order gives the serial loop's bits with no atomics.
 #pragma once
 
+#include <bit>
+
 #include "spgemm/column_directory.hpp"
 #include "spgemm/task_span.hpp"
 #include "team/spread.hpp"
@@ -16,6 +18,8 @@ class WarpSums {
   using Key = typename Directory::Key;
   using Item = std::make_unsigned_t<Offset>;
   static constexpr int ahead = Tuning::steps_ahead;
+  /// Batches of A's entries, one entry to a lane, that are fetched together.
+  static constexpr int batches = Capacity == Tuning::long_task ? Tuning::fetched_batches : 1;
 
   /// What is left of a row of B, and the entry of A that multiplies it.
   struct alignas(16) WeightedRow {
@@ -36,12 +40,17 @@ class WarpSums {
                                 const TaskSpan<Offset, Index>& task) {
     warp.sync();
     // The first rows of B are fetched while the directory is built.
-    WeightedRow own = fetch(warp, job, task, task.a_begin);
+    WeightedRow queue[batches] = {};
+    fetch_next(warp, job, task, task.a_begin, queue);
     for (int place = warp.lane(); place < task.size; place += Warp::lanes) scratch.sums[place] = Value{};
     WarpSums sums(warp, scratch, job, task);
-    for (Count first = task.a_begin; first < task.a_end; first += Warp::lanes) {
-      const WeightedRow current = own;
-      if (first + Warp::lanes < task.a_end) own = fetch(warp, job, task, first + Warp::lanes);
+    int taken = 0;
+    for (Count next = Count{task.a_begin} + Warp::lanes; next - Warp::lanes < task.a_end;
+         next += Warp::lanes) {
+      const WeightedRow current = queue[0];
+      RIFFLE_UNROLL
+      for (int batch = 1; batch < batches; ++batch) queue[batch - 1] = queue[batch];
+      if (++taken % batches == 0 && next < task.a_end) fetch_next(warp, job, task, next, queue);
       sums.add_batch(current);
     }
     warp.sync();
@@ -61,12 +70,33 @@ class WarpSums {
         values_(job.values.b),
         origin_(task.lowest + job.factors.b.base) {}
 
-  static RIFFLE_INLINE WeightedRow fetch(const Warp& warp, const ValueJob<Value, Offset, Index>& job,
-                                         const TaskSpan<Offset, Index>& task, Count first) {
-    const Count entry = first + warp.lane();
-    if (entry >= task.a_end) return {};
-    const Segment<Offset> row = job.factors.b_row(warp, entry, task.from, task.to);
-    return {warp.load(job.values.a + entry), static_cast<Item>(row.begin), row.length()};
+  template <int Size>
+  static RIFFLE_INLINE void fetch(const Warp& warp, const ValueJob<Value, Offset, Index>& job,
+                                  const TaskSpan<Offset, Index>& task, Count first, WeightedRow* queue) {
+    Segment<Offset> rows[Size];
+    RIFFLE_UNROLL
+    for (int batch = 0; batch < Size; ++batch) {
+      const Count entry = first + batch * Warp::lanes + warp.lane();
+      const Count present = smaller<Count>(entry, task.a_end - 1);
+      queue[batch].weight = warp.load(job.values.a + present);
+      rows[batch] = job.factors.b_row(warp, present);
+      if (entry != present) rows[batch].end = rows[batch].begin;
+    }
+    if (task.from > 0 || task.to < job.c.cols) job.factors.narrow(warp, rows, task.from, task.to);
+    RIFFLE_UNROLL
+    for (int batch = 0; batch < Size; ++batch) {
+      queue[batch].begin = static_cast<Item>(rows[batch].begin);
+      queue[batch].length = rows[batch].length();
+    }
+  }
+
+  static RIFFLE_INLINE void fetch_next(const Warp& warp, const ValueJob<Value, Offset, Index>& job,
+                                       const TaskSpan<Offset, Index>& task, Count first, WeightedRow* queue) {
+    if (batches > 1 && task.a_end - first > Warp::lanes) {
+      fetch<batches>(warp, job, task, first, queue);
+    } else if (first < task.a_end) {
+      fetch<1>(warp, job, task, first, queue);
+    }
   }
 
   RIFFLE_INLINE void add_batch(const WeightedRow& own) {
@@ -123,35 +153,46 @@ class WarpSums {
     }
   }
 
+  /// Lanes with terms for the same place add in the order of their rows, which is that of the lanes. A few
+  /// rows take turns; among many, it is quicker to find the lanes that meet.
+  RIFFLE_INLINE void add_in_order(bool live, int row, int place, Key key, Value term) {
+    int turn = row - warp_.shuffle(row, 0);
+    int last = warp_.reduce_max(live ? turn : -1);
+    if (last >= Tuning::most_turns) {
+      constexpr int place_bits = std::bit_width(unsigned{Capacity - 1});
+      live = live && (entries == Entries::all || directory_.holds(place, key));
+      const std::uint32_t rivals = warp_.template match_small<place_bits>(place & (Capacity - 1));
+      turn = count_bits(rivals & warp_.ballot(live) & warp_.lanes_below());
+      last = warp_.reduce_max(live ? turn : -1);
+    }
+    RIFFLE_NO_UNROLL
+    for (int now = 0; now <= last; ++now) add(live && now == turn, place, key, term);
+  }
+
   /// Short rows of B share a step's loads and searches, and take turns only to add.
   RIFFLE_INLINE void add_rows_together(const WeightedRow& own) {
-    constexpr int steps = 2;
+    constexpr int steps = Tuning::shared_steps_ahead;
     const Spread<Warp, Offset> spread(warp_, scratch_.shifts, static_cast<Offset>(own.begin), own.length);
     for (Item first = 0; first < spread.total(); first += steps * Warp::lanes) {
-      Key keys[steps] = {};
-      Value terms[steps] = {};
-      int turns[steps];
+      Key keys[steps];
+      Value terms[steps];
+      int rows[steps];
+      const auto item = [&](int step) { return first + step * Warp::lanes + warp_.lane(); };
       RIFFLE_UNROLL
       for (int step = 0; step < steps; ++step) {
-        const Item item = first + step * Warp::lanes + warp_.lane();
-        turns[step] = spread.segment(warp_, first + step * Warp::lanes);
-        if (item < spread.total()) {
-          const Item at = spread.position(turns[step], item);
-          keys[step] = warp_.load(columns_ + at) - origin_;
-          terms[step] = scratch_.rows[turns[step]].weight * warp_.load(values_ + at);
-        } else {
-          turns[step] = -1;
-        }
+        // Lanes past the end load the first product again, so that no load waits for a branch.
+        const int row = spread.segment(warp_, first + step * Warp::lanes);
+        rows[step] = item(step) < spread.total() ? row : 0;
+        const Item at = spread.position(rows[step], item(step) < spread.total() ? item(step) : 0);
+        keys[step] = warp_.load(columns_ + at) - origin_;
+        terms[step] = warp_.load(values_ + at);
       }
       int places[steps];
       directory_.find(keys, places);
       RIFFLE_UNROLL
       for (int step = 0; step < steps; ++step) {
-        const int last = warp_.reduce_max(turns[step]);
-        RIFFLE_NO_UNROLL
-        for (int turn = larger(0, warp_.shuffle(turns[step], 0)); turn <= last; ++turn) {
-          add(turn == turns[step], places[step], keys[step], terms[step]);
-        }
+        add_in_order(item(step) < spread.total(), rows[step], places[step], keys[step],
+                     scratch_.rows[rows[step]].weight * terms[step]);
       }
     }
   }

@@ -20,18 +20,23 @@ struct alignas(2 * sizeof(Index)) Word {
   }
 };
 
-/// B's rows as words, each at the row's own offset. With null arrays, each entry is read as a word.
+/// B's rows as words, of which neighbours may share an index. With null arrays, each entry is read as a word.
 template <class Offset, class Index>
 struct RowWords {
+  struct alignas(2 * sizeof(Offset)) Row {
+    Offset begin;
+    Offset end;
+  };
+
   Word<Index>* words;
-  Offset* ends;  ///< Negative for a row too long to be packed.
+  Row* rows;
 
   template <class Team>
   [[nodiscard]] RIFFLE_INLINE Segment<Offset> row(const Team& team, const Factors<Offset, Index>& factors,
                                                   Count entry) const {
     if (words == nullptr) return factors.b_row(team, entry);
-    const Index row = team.load(factors.a.columns + entry) - factors.a.base;
-    return {team.load(factors.b.offsets + row) - factors.b.base, team.load(ends + row)};
+    const Row row = team.load(rows + (team.load(factors.a.columns + entry) - factors.a.base));
+    return {row.begin, row.end};
   }
 
   template <class Team>
@@ -39,78 +44,23 @@ struct RowWords {
                                                Count at) const {
     return words == nullptr ? Word<Index>::of(factors.b_column(team, at)) : team.load(words + at);
   }
-};
 
-template <class Device, class Offset, class Index>
-struct PackRows {
-  using Tuning = SpgemmTuning<Device>;
-  using Team = TeamOf<Device, Tuning::bitmap_lanes>;
-  using Warp = typename Team::Warp;
-  using Scratch = NoScratch;
-  /// Lanes that share a row.
-  static constexpr int group = Warp::lanes == 1 ? 1 : 8;
-  static constexpr int tile_size = Team::lanes / group * Tuning::packed_rows_per_lane;
-
-  PatternRef<Offset, Index> b;
-  RowWords<Offset, Index> packed;
-
-  /// A lane takes every eighth entry. One that starts a word gathers the rest of it, and writes it.
-  RIFFLE_INLINE Offset pack_together(const Warp& warp, Offset begin, Offset end) const {
-    const int first_lane = warp.lane() / group * group;
-    const std::uint32_t own_group = ((1U << group) - 1) << first_lane;
-    Offset out = begin;
-    for (int step = warp.lane() - first_lane; warp.ballot(step < end - begin) != 0; step += group) {
-      Word<Index> word{};
-      bool starts = false;
-      if (step < end - begin) {
-        word = Word<Index>::of(b.column(begin + step));
-        starts = step == 0 || b.column(begin + step - 1) >> word_shift != word.index;
-      }
-      const std::uint32_t starters = warp.ballot(starts) & own_group;
-      if (starts) {
-        for (Offset at = begin + step + 1; at < end; ++at) {
-          const Word<Index> next = Word<Index>::of(b.column(at));
-          if (next.index != word.index) break;
-          word.bits |= next.bits;
-        }
-        packed.words[out + count_bits(starters & warp.lanes_below())] = word;
-      }
-      out += count_bits(starters);
-    }
-    return out;
-  }
-
-  RIFFLE_INLINE Offset pack_alone(Offset begin, Offset end) const {
-    Offset last = begin - 1;
-    Word<Index> word{-1, 0};
-    for (Offset at = begin; at < end; ++at) {
-      const Word<Index> next = Word<Index>::of(b.column(at));
-      const std::uint32_t same = next.index == word.index ? 1 : 0;
-      word = {next.index, (word.bits & (0 - same)) | next.bits};
-      last += static_cast<Offset>(1 - same);
-      packed.words[last] = word;
-    }
-    return last + 1;
-  }
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
-    for (int step = 0; step < tile_size && tile * tile_size + step < b.rows; step += Team::lanes / group) {
-      const Count row = tile * tile_size + step + team.lane() / group;
-      const bool packs = row < b.rows && b.row_length(row) <= Tuning::longest_packed_row;
-      const Offset begin = packs ? b.row_begin(row) : 0;
-      Offset end = packs ? b.row_end(row) : 0;
-      if constexpr (group == 1) {
-        end = pack_alone(begin, end);
-      } else {
-        end = pack_together(team.warp(), begin, end);
-      }
-      if (row < b.rows && team.lane() % group == 0) packed.ends[row] = packs ? end : -1;
-    }
+  /// As Factors::prefetch_after, for packed rows.
+  template <class Team>
+  RIFFLE_INLINE void prefetch_after(const Team& team, const Factors<Offset, Index>& factors,
+                                    Count entry) const {
+    constexpr int lead = Factors<Offset, Index>::prefetch_lead;
+    if (entry + 2 * lead >= factors.a.nnz) return;
+    team.prefetch(rows + factors.a.column(entry + 2 * lead));
+    const Segment<Offset> next = row(team, factors, entry + lead);
+    team.prefetch(words + next.begin);
+    team.prefetch(words + next.end);
   }
 };
 
 /// Turns a warp's words, one a lane and ascending, into column indices.
-template <class Warp>
+/// Up to `Direct` of them are stored by each lane for itself.
+template <class Warp, int Direct>
 struct WordWriter {
   static constexpr int capacity = Warp::lanes == 1 ? 1 : 256;
   /// A lane and one of its bits. Storing from here, and not from each lane's word, coalesces.
@@ -124,6 +74,10 @@ struct WordWriter {
       return columns;
     } else {
       auto [at, total] = warp_prefix(warp, count_bits(bits));
+      if (total <= Direct) {
+        for (; bits != 0; bits &= bits - 1) columns[at++] = first + lowest_bit(bits);
+        return columns + total;
+      }
       for (int done = 0; done < total; done += capacity) {
         warp.sync();
         for (; bits != 0 && at < done + capacity; bits &= bits - 1) {

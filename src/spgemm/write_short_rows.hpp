@@ -5,7 +5,7 @@
 
 namespace riffle::detail {
 
-template <class Device, int Ways, class Value, class Offset, class Index>
+template <class Device, int Ways, int Staged, class Value, class Offset, class Index>
 struct WriteShortRows {
   using Tuning = SpgemmTuning<Device>;
   using Team = TeamOf<Device, Tuning::merge_lanes>;
@@ -13,7 +13,7 @@ struct WriteShortRows {
   static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
   static constexpr bool vectorised = true;
   static constexpr int tile_size = Team::lanes * Tuning::short_rows_per_lane;
-  static constexpr int staged = Tuning::staged_outputs(Ways);
+  static constexpr int staged = Staged;
   // Odd, so that lanes staging in step hit different banks.
   static constexpr int stride = staged + 1;
   struct Stage {
@@ -104,7 +104,7 @@ struct WriteShortRows {
   }
 
   RIFFLE_INLINE void write_merged(const Warp& warp, Stage& stage, Count index) const {
-    const bool takes = index < factors.a.rows && methods[index] == RowMethod::one_lane;
+    const bool takes = index < factors.a.rows && methods[index] == RowMethod::short_row;
     if (warp.ballot(takes) == 0) return;
     const Offset at = output.offsets[smaller(index, factors.a.rows)] - output.base;
     const Offset end = takes ? output.offsets[index + 1] - output.base : at;
@@ -116,7 +116,7 @@ struct WriteShortRows {
   RIFFLE_INLINE void write_ranked(const Team& lane, Count first, Count last) const {
     RankedProducts<Device, Value, Offset, Index> products(lane, factors, values);
     for (Count index = first; index < last; ++index) {
-      if (methods[index] != RowMethod::one_lane) continue;
+      if (methods[index] != RowMethod::short_row) continue;
       const Offset at = output.offsets[index] - output.base;
       products.expand(factors.a.row_begin(index), factors.a.row_end(index));
       products.write(output.columns == nullptr ? nullptr : output.columns + at, output.base - factors.b.base,
@@ -133,17 +133,5 @@ struct WriteShortRows {
     }
   }
 };
-
-template <class Device, class Value, class Offset, class Index>
-void write_short_rows(const Device& device, const Factors<Offset, Index>& factors,
-                      const ProductSchedule<Offset, Index>& schedule,
-                      const PatternOutput<Offset, Index>& output, const ProductValues<Value>& values) {
-  if (schedule.merge_ways == 0) return;
-  with_merge_ways<SpgemmTuning<Device>>(schedule.merge_ways, [&](auto ways) {
-    using Kernel = WriteShortRows<Device, decltype(ways)::value, Value, Offset, Index>;
-    launch(device, "riffle::spgemm::write_short_rows", divide_up<Count>(factors.a.rows, Kernel::tile_size),
-           Kernel{factors, schedule.methods.data(), output, values});
-  });
-}
 
 }  // namespace riffle::detail

@@ -14,7 +14,7 @@ RIFFLE_INLINE void bitonic_sort_in_registers(const Warp& warp, Key* keys, int si
   RIFFLE_UNROLL
   for (int item = 0; item < Items; ++item) {
     const int from = item * Warp::lanes + lane;
-    own[item] = from < size ? keys[from] : largest<Key>;
+    own[item] = from < size ? keys[from] : (std::is_signed_v<Key> ? largest<Key> : ~Key{0});
   }
   // From here a lane holds consecutive keys, so the short exchanges need no shuffle.
   RIFFLE_UNROLL
@@ -45,7 +45,7 @@ RIFFLE_INLINE void bitonic_sort_in_registers(const Warp& warp, Key* keys, int si
   warp.sync();
 }
 
-/// Sorts `size` signed keys, at most Capacity, with the smallest network that holds them.
+/// Sorts `size` integer keys, at most Capacity, with the smallest network that holds them.
 template <int Capacity, int Items = 1, class Warp, class Key>
 RIFFLE_INLINE void bitonic_sort(const Warp& warp, Key* keys, int size) {
   if constexpr (Warp::lanes == 1) {

@@ -19,7 +19,7 @@ auto refilled(const Exec& exec, Plan& plan, const Inputs&... inputs) {
   return download(exec, CsrMatrix(plan.pattern(), values));
 }
 
-/// The one-shot product on every path and backend, and a plan on the default path.
+/// The one-shot product and a plan, on every path and backend.
 template <class Offset = std::int32_t, class Index = std::int32_t, class Value>
 void check_product(const Csr<Value>& a, const Csr<Value>& b, const Csr<Value>& expected,
                    Size size = Size::small, IndexBase a_base = IndexBase::zero,
@@ -32,9 +32,9 @@ void check_product(const Csr<Value>& a, const Csr<Value>& b, const Csr<Value>& e
       const auto c = spgemm(exec, left, right, options);
       REQUIRE(c.base() == a_base);
       REQUIRE_SAME_BITS(download(exec, c), expected);
+      auto plan = spgemm_plan(exec, left, right, options);
+      REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
     }
-    auto plan = spgemm_plan(exec, left, right);
-    REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
     REQUIRE_SAME_BITS(download(exec, left), a);
   });
 }

@@ -44,12 +44,40 @@ TEST_CASE("spgemm: random matrices of every type have the serial loop's bits", "
   });
 }
 
-TEST_CASE("spgemm: every width of the register merge", "[spgemm]") {
+TEST_CASE("spgemm: short rows of every length, by lanes and by warps", "[spgemm]") {
   Random random(4);
-  for (const Count length : {1, 3, 4, 7, 8, 12, 16}) {
-    const auto a = rows_of(random, 200, 200, length);
-    check(a, rows_of(random, 200, 1000, 5));
-    check(a, rows_of(random, 200, 200, 3, [&](Count row) { return row + below(random, 3); }));
+  for (const Count length : {1, 3, 4, 7, 8, 12, 40}) {
+    const auto a = rows_of(random, 100, 200, length);
+    // A warp sorts only products of up to 2^24 columns.
+    for (const Count cols : {1 << 24, (1 << 24) + 1}) {
+      check(a, rows_of(random, 200, cols, 5, [&](Count) { return cols - 1 - below(random, 1000); }));
+      check(a, rows_of(random, 200, cols, 3, [&](Count row) { return row + below(random, 3); }));
+    }
+  }
+  check(rows_of(random, 801, 50, 10), rows_of(random, 50, 30, 2));
+}
+
+TEST_CASE("spgemm: entries that end on both sides of every tile of terms", "[spgemm]") {
+  Random random(11);
+  Csr<double> a{0, 2100};
+  for (const Count terms :
+       {1, 31, 191, 1, 0, 223, 224, 225, 255, 256, 257, 448, 480, 512, 2047, 2048, 2049, 1}) {
+    for (Count column = 0; column < terms; ++column) a.push(column, 1.0 / static_cast<double>(column + 3));
+    a.end_row();
+    ++a.rows;
+  }
+  check(a, rows_of(random, 2100, 1, 1));
+  check(a, rows_of(random, 2100, 3, 2));
+}
+
+TEST_CASE("spgemm: packed rows of B of every length, some empty", "[spgemm]") {
+  Random random(12);
+  for (const Count cols : {100, 40000}) {
+    const auto b = matrix_from<double>(
+        random, 90, cols,
+        [&](Count row) { return row % 3 == 0 ? 0 : below(random, row % 7 == 0 ? 900 : 70); },
+        [&](Count) { return below(random, cols); });
+    check(rows_of(random, 40, 90, 14), b);
   }
 }
 
@@ -90,6 +118,23 @@ TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
     for (Count bytes = 1000; bytes < 400000; bytes += bytes / 4) {
       INFO("budget " << bytes);
       REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+      auto plan = spgemm_plan(exec, left, right, {.workspace_bytes = bytes});
+      REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
+    }
+  });
+}
+
+TEST_CASE("spgemm: making a plan stays within its budget", "[spgemm]") {
+  Random random(13);
+  const auto a = rows_of(random, 20000, 20000, 10);
+  const auto expected = reference::product(a, a);
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto matrix = upload(exec, a);
+    for (const Count budget : {8 << 20, 24 << 20}) {
+      release_memory(exec);
+      auto plan = spgemm_plan(exec, matrix, matrix, {.workspace_bytes = budget});
+      CHECK(static_cast<Count>(memory_usage(exec).peak_leased) <= budget + 5 * expected.nnz());
+      REQUIRE_SAME_BITS(refilled(exec, plan, matrix, matrix), expected);
     }
   });
 }
@@ -97,9 +142,9 @@ TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
 TEST_CASE("spgemm: a row of B too long to pack", "[spgemm]") {
   Random random(6);
   const auto b = matrix_from<double>(
-      random, 12, 9000, [](Count row) { return row == 5 ? 3000 : 20; },
-      [&](Count) { return below(random, 9000); });
-  check(rows_of(random, 20, 12, 9), b);
+      random, 12, 900000, [](Count row) { return row == 5 ? 40000 : 20; },
+      [&](Count) { return below(random, 900000); });
+  check(rows_of(random, 20, 12, 9), b, Size::large);
 }
 
 TEST_CASE("spgemm: long rows in two billion columns, bunched and scattered", "[spgemm]") {

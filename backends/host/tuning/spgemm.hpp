@@ -1,6 +1,7 @@
 #pragma once
 
 #include <riffle/backends/host/tuning.hpp>
+#include <riffle/types.hpp>
 
 namespace riffle::detail {
 
@@ -9,14 +10,14 @@ struct HostTuning::Spgemm {
   // Ranking takes time by the square of a row's products, and any number of ways.
   static constexpr int ranked_products = 128;
   static constexpr int few_ways = 32;
-  static constexpr int some_ways = 32;
   static constexpr int many_ways = 32;
-  static constexpr int many_ways_mean_length = 0;
   static constexpr int short_row_products(int /*ways*/) { return ranked_products; }
   static constexpr int count_lanes = 1;
   static constexpr int merge_lanes = 1;
   static constexpr int short_rows_per_lane = 512;
-  static constexpr int staged_outputs(int /*ways*/) { return 0; }
+  static constexpr int few_staged = 0;
+  static constexpr int some_staged = 0;
+  static constexpr int many_staged = 0;
 
   static constexpr int bitmap_lanes = 1;
   static constexpr int resident_bitmap_teams = 0;
@@ -25,14 +26,15 @@ struct HostTuning::Spgemm {
   static constexpr int teams_per_worker = 64;
   static constexpr int packing_mean_length = 9;
   static constexpr int longest_packed_row = 1 << 30;
-  static constexpr int packed_rows_per_lane = 512;
+  static constexpr int packed_entries_per_warp = 8192;
+  static constexpr int direct_columns = 0;
   /// Up to this width each thread has a bitmap of all the columns in place of the hash table.
   static constexpr int widest_dense_bitmap = 1 << 27;
 
   static constexpr int piece_lanes = 1;
   static constexpr int few_cells = 1 << 15;
   static constexpr int many_cells = 1 << 15;
-  static constexpr int resident_piece_teams(int /*cells*/) { return 0; }
+  static constexpr int resident_piece_teams = 0;
   static constexpr int uncut_products = 1 << 22;
   static constexpr int products_per_piece = 1 << 20;
   /// One lane walks any chain as fast as a merge could.
@@ -48,6 +50,16 @@ struct HostTuning::Spgemm {
   static constexpr int dense_window = 1 << 19;
   /// A row of A whose columns span more than this prefetches its rows of B.
   static constexpr int prefetch_span = 1 << 17;
+
+  static constexpr int term_tile = 2048;
+  static constexpr int term_stage = 2048;
+  static constexpr int term_lanes = 1;
+  static constexpr int resident_term_teams = 0;
+  /// A dense window is twice as quick for each product, but pays for each entry of A and of the result.
+  static constexpr bool terms_pay(Count products, Count a_entries, Count results) {
+    return products <= 8 * a_entries + 3 * results;
+  }
+  static constexpr int term_batch = 1 << 22;
 };
 
 }  // namespace riffle::detail

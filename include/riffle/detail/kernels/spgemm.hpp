@@ -43,10 +43,10 @@ struct ProductState {
   FactorMap<Offset, Index> a;
   FactorMap<Offset, Index> b;
   bool masked = false;
-  ProductSchedule<Offset, Index> schedule;
+  ProductSchedule<Index> schedule;
+  TermLists all_terms;     ///< If a plan could afford them, they take the place of the schedule.
   Buffer<Value> a_values;  ///< Empty if the input's values serve as they are.
   Buffer<Value> b_values;
-  Buffer<Value> merged_terms;
   Buffer<Value> dense_windows;
   Count window_size = 0;
 };

@@ -8,12 +8,20 @@ namespace riffle::detail {
 
 /// How a row of the product is formed.
 enum class RowMethod : std::uint8_t {
-  one_lane,         ///< By one lane, pattern and values together.
+  short_row,        ///< By one lane or one warp, pattern and values together.
   bitmap,           ///< Its pattern by one warp.
   saved_bitmap,     ///< The same, and counting kept the sorted words.
   one_piece,        ///< Its pattern by one team.
   many_pieces,      ///< Its pattern by many teams, between sampled cuts.
   segmented_merge,  ///< By merging all its products, if the workspace allows; else as many_pieces.
+};
+
+/// What takes the rows marked short_row.
+enum class ShortRows : std::uint8_t {
+  none,
+  few_ways,   ///< A lane, by a narrow register merge.
+  many_ways,  ///< A lane, by a wide one.
+  sorted,     ///< A warp, by sorting the products.
 };
 
 /// One of the equal parts of a row's entries, small enough for a warp to sum.
@@ -23,32 +31,43 @@ struct ValueTask {
   Index part;
 };
 
-/// The products of the rows that go by segmented merge. A row is a segment, and each of its entries in
-/// A is a run of products. Products are numbered as the serial loop meets them.
-template <class Offset, class Index>
-struct MergedProducts {
-  Count rows = 0;
-  Count runs = 0;
-  Count products = 0;
-  Count results = 0;
-  Buffer<Index> row_of_segment;
-  Buffer<std::int32_t> segment_offsets;
-  Buffer<Offset> entry_of_run;
-  Buffer<std::int32_t> run_offsets;
-  Buffer<std::int32_t> order;         ///< The products by row, then column, then number.
-  Buffer<std::int32_t> term_offsets;  ///< Cuts `order` into the entries of the result.
-  Buffer<std::int32_t> first_result;  ///< Each segment's first of those entries.
+/// One product, as the places of its two factors in A's and B's values.
+struct alignas(8) Term {
+  /// Set in `marked_a` for the first term of an entry of the result.
+  static constexpr std::uint32_t opening = 1U << 31;
+
+  std::uint32_t marked_a;
+  std::uint32_t b;
+
+  [[nodiscard]] RIFFLE_INLINE std::uint32_t a() const { return marked_a & ~opening; }
+  [[nodiscard]] RIFFLE_INLINE bool opens() const { return marked_a >= opening; }
 };
 
-template <class Offset, class Index>
+/// The terms of some entries of the result, entry after entry and in the order of their additions.
+struct TermLists {
+  Count size = 0;
+  Buffer<Term> terms;                   ///< Padded with terms that open.
+  Buffer<std::int32_t> entries_before;  ///< For each tile of terms, and for the end.
+};
+
+/// The rows that go by segmented merge.
+template <class Index>
+struct MergedRows {
+  Buffer<Index> rows;
+  Buffer<std::int32_t> entries_before;  ///< For each of them, and for the end.
+  TermLists lists;
+};
+
+template <class Index>
 struct ProductSchedule {
   Buffer<RowMethod> methods;
-  int merge_ways = 0;  ///< Zero if no row goes by register merge.
+  ShortRows short_rows = ShortRows::none;
+  Count mean_short_row = 0;  ///< In entries of the result.
   /// The long tasks, then the short ones.
   Buffer<ValueTask<Index>> tasks;
   Count long_tasks = 0;
   Count short_tasks = 0;
-  MergedProducts<Offset, Index> merged;
+  MergedRows<Index> merged;
 };
 
 }  // namespace riffle::detail
