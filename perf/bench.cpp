@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdlib>
 #include <cstring>
@@ -44,9 +45,19 @@ void load_peer(const std::filesystem::path& path, int threads, compare::Contende
   reinterpret_cast<decltype(&riffle_add_peers)>(entry)(peers, threads);
 }
 
-compare::Contenders load_peers(const std::filesystem::path& folder, int threads, Journal& journal) {
+/// Whether one of the contenders named, or of all if none is, may be in this library.
+bool is_wanted(std::string library, const std::vector<std::string>& contenders) {
+  std::ranges::replace(library, '_', '-');
+  return contenders.empty() ||
+         std::ranges::any_of(contenders, [&](const std::string& name) { return name.starts_with(library); });
+}
+
+compare::Contenders load_peers(const compare::Options& options, int threads, Journal& journal) {
+  const std::filesystem::path folder = std::filesystem::absolute(setting("RIFFLE_BENCH_PEERS"));
   compare::Contenders peers;
-  for (const std::string name : {"cusparse", "cub", "kokkos_kernels", "onemkl", "graphblas", "std"}) {
+  for (const std::string name :
+       {"cusparse", "cub", "cublas", "kokkos_kernels", "onemkl", "graphblas", "std", "greedy", "colpack"}) {
+    if (!is_wanted(name, options.backends)) continue;
     try {
       load_peer(folder / (name + ".so"), threads, peers);
     } catch (const std::exception& failure) {
@@ -60,11 +71,10 @@ compare::Contenders load_peers(const std::filesystem::path& folder, int threads,
 
 int measure(const compare::Options& options, const std::string& journal_path) {
   keep_freed_memory();
-  const std::filesystem::path folder = std::filesystem::absolute(setting("RIFFLE_BENCH_PEERS"));
   Journal journal(journal_path);
   const auto loader = [&](int threads) {
     journal.set_threads(threads);
-    return load_peers(folder, threads, journal);
+    return load_peers(options, threads, journal);
   };
   return compare::run_on_backends(options, loader, journal);
 }

@@ -17,8 +17,8 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 };
 
 namespace riffle::compare {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, backend, is_peer, on_device, error, method, ms, samples, floor_ms,
-                                   plan_ms, checksum, colors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, backend, is_peer, on_device, error, method, ms, samples, is_cold,
+                                   floor_ms, plan_ms, traffic_ms, reads_saved, checksum, colors)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, matrix, rows, cols, entries, op, skipped, records)
 }  // namespace riffle::compare
 

@@ -21,6 +21,14 @@ endfunction()
 
 find_package(OpenMP REQUIRED)
 riffle_add_peer(std SOURCES standard.cpp LIBRARIES OpenMP::OpenMP_CXX)
+riffle_add_peer(greedy SOURCES greedy.cpp)
+
+find_path(COLPACK_INCLUDE_DIR ColPack/ColPackHeaders.h)
+find_library(COLPACK_LIBRARY ColPack)
+if(COLPACK_INCLUDE_DIR AND COLPACK_LIBRARY)
+  riffle_add_peer(colpack SOURCES colpack.cpp LIBRARIES ${COLPACK_LIBRARY} OpenMP::OpenMP_CXX)
+  target_include_directories(colpack SYSTEM PRIVATE ${COLPACK_INCLUDE_DIR})
+endif()
 
 # RIFFLE_PEERS_PREFIX is searched for these two alone: a conda prefix also holds an OpenMP runtime and a
 # C++ library, and a process must have only one of each.
@@ -50,7 +58,7 @@ if(GRAPHBLAS_INCLUDE_DIR AND GRAPHBLAS_LIBRARY)
   target_include_directories(graphblas SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})
 endif()
 
-option(RIFFLE_PEERS_CUDA "Build the cuSPARSE and CUB peers" OFF)
+option(RIFFLE_PEERS_CUDA "Build the cuSPARSE, CUB and cuBLAS peers" OFF)
 if(RIFFLE_PEERS_CUDA)
   set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "The GPUs that CUB is compiled for")
   set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
@@ -59,9 +67,11 @@ if(RIFFLE_PEERS_CUDA)
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
   riffle_add_peer(cub SOURCES cub.cu)
+  riffle_add_peer(cublas SOURCES cublas.cpp LIBRARIES CUDA::cublas CUDA::cudart)
   riffle_add_peer(
     cusparse
-    SOURCES cusparse/dense_product.cpp cusparse/peer.cpp cusparse/product.cpp cusparse/structure.cpp
+    SOURCES cusparse/dense_product.cpp cusparse/peer.cpp cusparse/product.cpp cusparse/select_top.cu
+            cusparse/structure.cpp
     LIBRARIES CUDA::cusparse CUDA::cudart)
 endif()
 

@@ -8,6 +8,7 @@ extern "C" {
 #include <stdexcept>
 
 #include "compare/contender.hpp"
+#include "host_top.hpp"
 
 namespace riffle::peers {
 namespace {
@@ -23,7 +24,7 @@ void check(GrB_Info info) {
   }
 }
 
-// arrays.
+// GraphBLAS takes over, and gives back, arrays from malloc.
 struct Free {
   void operator()(void* data) const { std::free(data); }
 };
@@ -82,6 +83,69 @@ Matrix dense_matrix(const Array& x, int columns) {
   return matrix;
 }
 
+Matrix new_csr(std::int64_t rows, std::int64_t cols) {
+  Matrix matrix = empty_matrix(rows, cols);
+  check(GrB_Matrix_set_INT32(matrix.get(), GrB_ROWMAJOR, GrB_STORAGE_ORIENTATION_HINT));
+  check(GrB_Matrix_set_INT32(matrix.get(), GxB_SPARSE, static_cast<GrB_Field>(GxB_SPARSITY_CONTROL)));
+  return matrix;
+}
+
+Matrix multiply(std::int64_t rows, std::int64_t cols, const Matrix& mask, const Matrix& a, const Matrix& b,
+                GrB_Descriptor descriptor) {
+  Matrix product = new_csr(rows, cols);
+  check(GrB_mxm(product.get(), mask.get(), nullptr, GrB_PLUS_TIMES_SEMIRING_FP64, a.get(), b.get(),
+                descriptor));
+  return product;
+}
+
+Matrix transpose(const Csr& shape, const Matrix& a) {
+  Matrix transposed = new_csr(shape.cols, shape.rows);
+  check(GrB_transpose(transposed.get(), nullptr, nullptr, a.get(), nullptr));
+  return transposed;
+}
+
+/// Takes the arrays out of a matrix, sorted or not, and keeps them until the next.
+class Unpacker {
+ public:
+  compare::Result unpack(const Matrix& matrix) {
+    GrB_Index rows = 0;
+    GrB_Index unused_size = 0;
+    GrB_Index* offsets = nullptr;
+    GrB_Index* indices = nullptr;
+    void* values = nullptr;
+    bool jumbled = false;
+    check(GrB_Matrix_nrows(&rows, matrix.get()));
+    check(GxB_Matrix_unpack_CSR(matrix.get(), &offsets, &indices, &values, &unused_size, &unused_size,
+                                &unused_size, nullptr, &jumbled, nullptr));
+    offsets_.reset(offsets);
+    indices_.reset(indices);
+    values_.reset(static_cast<double*>(values));
+    return {compare::array_of(offsets, rows + 1), compare::array_of(indices, offsets[rows]),
+            compare::array_of(values_.get(), offsets[rows])};
+  }
+
+ private:
+  Malloced<GrB_Index> offsets_;
+  Malloced<GrB_Index> indices_;
+  Malloced<double> values_;
+};
+
+class TopRowDots : public HostTop {
+ public:
+  explicit TopRowDots(const Problem& problem)
+      : HostTop(problem), cols_(problem.b.cols), b_(sparse_matrix(problem.b)) {}
+
+ private:
+  compare::Result multiply(const Csr& rows) override {
+    unpacker_ = {};
+    return unpacker_.unpack(peers::multiply(rows.rows, cols_, nullptr, sparse_matrix(rows), b_, nullptr));
+  }
+
+  std::int64_t cols_;
+  Matrix b_;
+  Unpacker unpacker_;
+};
+
 class GraphBlasTrial : public compare::Trial {
  public:
   GraphBlasTrial(const Problem& problem, std::string_view method)
@@ -138,7 +202,7 @@ class GraphBlasTrial : public compare::Trial {
   }
 
   compare::Result result() override {
-    const compare::Result csr = unpack();
+    const compare::Result csr = unpacker_.unpack(output_);
     switch (problem_.kernel) {
       case Kernel::masked_spgemm:
       case Kernel::row_dots:
@@ -151,44 +215,6 @@ class GraphBlasTrial : public compare::Trial {
   }
 
  private:
-  static Matrix new_csr(std::int64_t rows, std::int64_t cols) {
-    Matrix matrix = empty_matrix(rows, cols);
-    check(GrB_Matrix_set_INT32(matrix.get(), GrB_ROWMAJOR, GrB_STORAGE_ORIENTATION_HINT));
-    check(GrB_Matrix_set_INT32(matrix.get(), GxB_SPARSE, static_cast<GrB_Field>(GxB_SPARSITY_CONTROL)));
-    return matrix;
-  }
-
-  static Matrix multiply(std::int64_t rows, std::int64_t cols, const Matrix& mask, const Matrix& a,
-                         const Matrix& b, GrB_Descriptor descriptor) {
-    Matrix product = new_csr(rows, cols);
-    check(GrB_mxm(product.get(), mask.get(), nullptr, GrB_PLUS_TIMES_SEMIRING_FP64, a.get(), b.get(),
-                  descriptor));
-    return product;
-  }
-
-  static Matrix transpose(const Csr& shape, const Matrix& a) {
-    Matrix transposed = new_csr(shape.cols, shape.rows);
-    check(GrB_transpose(transposed.get(), nullptr, nullptr, a.get(), nullptr));
-    return transposed;
-  }
-
-  compare::Result unpack() {
-    GrB_Index rows = 0;
-    GrB_Index unused_size = 0;
-    GrB_Index* offsets = nullptr;
-    GrB_Index* indices = nullptr;
-    void* values = nullptr;
-    bool jumbled = false;
-    check(GrB_Matrix_nrows(&rows, output_.get()));
-    check(GxB_Matrix_unpack_CSR(output_.get(), &offsets, &indices, &values, &unused_size, &unused_size,
-                                &unused_size, nullptr, &jumbled, nullptr));
-    offsets_.reset(offsets);
-    indices_.reset(indices);
-    values_.reset(static_cast<double*>(values));
-    return {compare::array_of(offsets, rows + 1), compare::array_of(indices, offsets[rows]),
-            compare::array_of(values_.get(), offsets[rows])};
-  }
-
   /// GraphBLAS leaves out the mask's entries that have no terms; here they become zeros.
   compare::Result values_at(const Csr& mask, const compare::Result& csr) {
     const int* mask_offsets = mask.offsets.as<int>();
@@ -217,9 +243,7 @@ class GraphBlasTrial : public compare::Trial {
   Matrix output_;
   Malloced<GrB_Index> triplet_rows_;
   Malloced<GrB_Index> triplet_cols_;
-  Malloced<GrB_Index> offsets_;
-  Malloced<GrB_Index> indices_;
-  Malloced<double> values_;
+  Unpacker unpacker_;
 };
 
 class GraphBlasPeer : public compare::Contender {
@@ -232,7 +256,8 @@ class GraphBlasPeer : public compare::Contender {
   }
 
   [[nodiscard]] std::vector<std::string> methods(const Problem& problem) const override {
-    if (!problem.has_default_types() || (problem.planned && problem.kernel != Kernel::sddmm)) {
+    if (problem.kernel == Kernel::top_row_dots) return {"mxm, select"};
+    if (!problem.has_default_types() || problem.planned) {
       return {};
     }
     switch (problem.kernel) {
@@ -252,6 +277,7 @@ class GraphBlasPeer : public compare::Contender {
   }
 
   std::unique_ptr<compare::Trial> prepare(const Problem& problem, std::string_view method) override {
+    if (problem.kernel == Kernel::top_row_dots) return std::make_unique<TopRowDots>(problem);
     return std::make_unique<GraphBlasTrial>(problem, method);
   }
 };

@@ -2,6 +2,7 @@
 #define MKL_Complex16 std::complex<double>
 #include <complex>
 // The definition above must come first.
+#include <mkl_cblas.h>
 #include <mkl_service.h>
 #include <mkl_spblas.h>
 
@@ -10,6 +11,7 @@
 #include <stdexcept>
 
 #include "compare/contender.hpp"
+#include "host_top.hpp"
 
 namespace riffle::peers {
 namespace {
@@ -226,6 +228,42 @@ class DenseProduct : public compare::Trial {
   Matrix<> a_;
 };
 
+class TopRowDots : public HostTop {
+ public:
+  explicit TopRowDots(const Problem& problem) : HostTop(problem), b_(problem.b) {}
+
+ private:
+  compare::Result multiply(const Csr& rows) override {
+    check(mkl_sparse_spmm(plain, Matrix<>(rows).get(), b_.get(), product_.replacement()));
+    return product_.result();
+  }
+
+  Matrix<> b_;
+  Matrix<> product_;
+};
+
+class DenseBlas : public compare::Trial {
+ public:
+  explicit DenseBlas(const Problem& problem) : problem_(problem) {}
+  void run() override {
+    const int rows = static_cast<int>(problem_.a.rows);
+    const int cols = static_cast<int>(problem_.a.cols);
+    const int n = problem_.columns;
+    const double* a = problem_.z.as<double>();
+    const double* x = problem_.x.as<double>();
+    auto* y = problem_.y.as<double>();
+    if (n == 1) {
+      cblas_dgemv(CblasRowMajor, CblasNoTrans, rows, cols, 1, a, cols, x, 1, 0, y, 1);
+    } else {
+      cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, rows, n, cols, 1, a, cols, x, n, 0, y, n);
+    }
+  }
+  compare::Result result() override { return {{}, {}, problem_.y}; }
+
+ private:
+  Problem problem_;
+};
+
 std::unique_ptr<compare::Trial> product(const Problem& problem) {
   if (problem.planned) {
     return std::make_unique<Refill>(problem);
@@ -263,6 +301,10 @@ class MklPeer : public compare::Contender {
     switch (problem.kernel) {
       case Kernel::spgemm:
         return {"sp2m, gather"};
+      case Kernel::top_row_dots:
+        return {"spmm, select"};
+      case Kernel::densified:
+        return {"dense"};
       case Kernel::galerkin:
       case Kernel::transpose:
       case Kernel::add:
@@ -284,6 +326,10 @@ class MklPeer : public compare::Contender {
       case Kernel::spmv:
       case Kernel::spmm:
         return std::make_unique<DenseProduct>(problem, method);
+      case Kernel::top_row_dots:
+        return std::make_unique<TopRowDots>(problem);
+      case Kernel::densified:
+        return std::make_unique<DenseBlas>(problem);
       default:
         return product(problem);
     }

@@ -3,7 +3,9 @@
 #include <sched.h>
 
 #include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <optional>
 #include <riffle/config.hpp>
 #include <stdexcept>
@@ -52,20 +54,21 @@ Backend backend_named(std::string_view name) {
   throw std::invalid_argument(message);
 }
 
-void unpin_main_thread() {
+namespace {
+
+/// Lets the calling thread run on the first `places` of OpenMP's places, if it has any.
+void run_on_places([[maybe_unused]] int places) {
 #if defined(KOKKOS_ENABLE_OPENMP)
-  cpu_set_t all_places;
-  CPU_ZERO(&all_places);
-  for (int place = 0; place < omp_get_num_places(); ++place) {
+  cpu_set_t allowed;
+  CPU_ZERO(&allowed);
+  for (int place = 0; place < std::min(places, omp_get_num_places()); ++place) {
     std::vector<int> processors(omp_get_place_num_procs(place));
     omp_get_place_proc_ids(place, processors.data());
-    for (const int processor : processors) CPU_SET(processor, &all_places);
+    for (const int processor : processors) CPU_SET(processor, &allowed);
   }
-  if (CPU_COUNT(&all_places) > 0) sched_setaffinity(0, sizeof all_places, &all_places);
+  if (CPU_COUNT(&allowed) > 0) sched_setaffinity(0, sizeof allowed, &allowed);
 #endif
 }
-
-namespace {
 
 int default_threads() {
 #if defined(KOKKOS_ENABLE_OPENMP)
@@ -76,6 +79,9 @@ int default_threads() {
 }
 
 }  // namespace
+
+void unpin_main_thread() { run_on_places(std::numeric_limits<int>::max()); }
+void pin_main_thread() { run_on_places(1); }
 
 struct Runtime::State {
   std::optional<Kokkos::ScopeGuard> kokkos;

@@ -23,6 +23,8 @@ Backend backend_named(std::string_view name);
 /// With OMP_PROC_BIND set, OpenMP pins the main thread to one core as the program loads, and oneTBB's and
 /// the file reader's threads would inherit that. This lets it run on all of OpenMP's places again.
 void unpin_main_thread();
+/// Undoes that.
+void pin_main_thread();
 
 /// Keeps Kokkos, and with it the GPU if there is one, initialised. A process can make only one.
 class Runtime {

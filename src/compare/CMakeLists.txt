@@ -25,10 +25,13 @@ add_library(
 target_link_libraries(riffle_harness PUBLIC riffle_io PRIVATE nlohmann_json::nlohmann_json)
 riffle_enable_warnings(riffle_harness)
 riffle_host_only(riffle_harness)
-# These never touch a matrix entry. They need no speed, and optimising them triples their build.
-set_source_files_properties(contest.cpp html.cpp inputs.cpp json.cpp operations.cpp outcome.cpp session.cpp table.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+# These need no speed, and optimising them triples their build. None may own a matrix: unoptimised code
+# destroys an array one element at a time.
+set_source_files_properties(html.cpp json.cpp operations.cpp outcome.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(riffle_compare STATIC backends.cpp)
 target_link_libraries(riffle_compare PUBLIC riffle_harness PRIVATE riffle_cli_backend)
 riffle_enable_warnings(riffle_compare)
+if(Kokkos_ENABLE_CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  target_compile_options(riffle_compare PRIVATE --expt-relaxed-constexpr)
+endif()

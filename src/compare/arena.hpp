@@ -14,13 +14,17 @@ class Arena {
  public:
   Array allocate(std::int64_t size, Element element) {
     Array array{nullptr, size, element};
-    array.data =
-        blocks_.emplace_back(array.bytes() + 1).data();  // never empty, so that addresses are distinct
-    return array;
+    // Never empty, so that addresses are distinct.
+    return adopt(array, {io::allocate_bytes(array.bytes() + 1), io::free_bytes});
+  }
+
+  /// An array like `shape` in the given block, which may be in any memory.
+  Array adopt(const Array& shape, std::shared_ptr<void> block) {
+    return {blocks_.emplace_back(std::move(block)).get(), shape.size, shape.element};
   }
 
  private:
-  std::vector<io::Buffer<std::byte>> blocks_;
+  std::vector<std::shared_ptr<void>> blocks_;
 };
 
 inline constexpr int all_threads = 0;
@@ -28,7 +32,7 @@ inline constexpr int all_threads = 0;
 /// Calls work(begin, end) on pieces of [0, count), in parallel.
 template <class Work>
 void for_each_piece(std::int64_t count, const Work& work) {
-  constexpr std::int64_t smallest_piece = 4096;
+  constexpr std::int64_t smallest_piece = 16384;
   constexpr std::int64_t most_pieces = 256;
   io::for_each_range(count, smallest_piece + count / most_pieces, all_threads, work);
 }

@@ -36,8 +36,8 @@ class Backend : public Contender {
   void wait() override { operands_.exec().fence(); }
 
   void release() override {
-    // A peer may need nearly all of a GPU's memory.
-    constexpr std::size_t most_idle_bytes = std::size_t{8} << 30;
+    // A peer may need nearly all of the memory.
+    const std::size_t most_idle_bytes = std::size_t{identity().place == Place::host ? 1U : 8U} << 30;
     operands_.forget();
     if (static_cast<std::size_t>(memory_usage(operands_.exec()).idle) > most_idle_bytes)
       release_memory(operands_.exec());
@@ -70,6 +70,11 @@ class Backend : public Contender {
         return &sddmm_trial<Exec>;
       case Kernel::row_dots:
         return &row_dots_trial<Exec>;
+      case Kernel::top_row_dots:
+        return &top_row_dots_trial<Exec>;
+      case Kernel::blocked_spmv:
+      case Kernel::densified:
+        return problem.columns == 1 ? &spmv_trial<Exec, double> : &spmm_trial<Exec, double>;
       case Kernel::masked_spgemm:
         return &masked_trial<Exec>;
       case Kernel::galerkin:
@@ -107,7 +112,9 @@ class Backend : public Contender {
 int run_on_backends(const Options& options, const PeerLoader& load_peers, Steward& steward) {
   const cli::Runtime runtime(options.threads);
   const int threads = runtime.threads();
-  Field field{{}, load_peers(threads), make_host_memory(threads), nullptr};
+  Field field{{}, load_peers(threads), make_host_memory(threads), nullptr, [](bool pinned) {
+                pinned ? cli::pin_main_thread() : cli::unpin_main_thread();
+              }};
   for (const cli::Backend backend : cli::available_backends()) {
     cli::with_backend(backend, threads, [&]<class Exec>(const Exec& exec) {
       field.backends.push_back(std::make_unique<Backend<Exec>>(cli::name_of(backend), exec));

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cmath>
-#include <cstring>
+#include <utility>
 
 #include "compare/derive.hpp"
 #include "compare/operations.hpp"
@@ -12,130 +11,23 @@
 namespace riffle::compare {
 namespace {
 
-/// Calls work with the array as a span of numbers, two for each complex value.
-template <class Work>
-void as_numbers(const Array& array, const Work& work) {
-  const auto as = [&]<class T>(const T* data) { work(std::span(data, array.bytes() / sizeof(T))); };
-  switch (array.element) {
-    case Element::int32:
-      return as(array.as<std::int32_t>());
-    case Element::int64:
-      return as(array.as<std::int64_t>());
-    case Element::real32:
-      return as(array.as<float>());
-    default:
-      return as(array.as<double>());
-  }
-}
+bool is_index(Element element) { return element == Element::int32 || element == Element::int64; }
 
-template <class T>
-std::uint64_t bits_of(T number) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<std::uint64_t>(number);
-  } else {
-    return std::isnan(number) ? ~std::uint64_t{0} : std::bit_cast<std::uint64_t>(static_cast<double>(number));
-  }
-}
-
-/// Hashes are summed, so that the order in which pieces are visited does not matter.
-std::uint64_t hash(std::uint64_t bits, std::uint64_t position) {
-  constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
-  std::uint64_t mixed = bits + (position + 1) * odd;
-  mixed = (mixed ^ (mixed >> 32)) * odd;
-  mixed = (mixed ^ (mixed >> 29)) * odd;
-  return mixed ^ (mixed >> 32);
-}
-
-template <class T, class U>
-bool is_close(T number, U expected) {
-  if constexpr (std::is_integral_v<T> && std::is_integral_v<U>) {
-    return number == expected;
-  } else if constexpr (std::is_same_v<T, U>) {
-    // Loose enough for another order of adding a million terms of size 1; a lost term is far outside it.
-    constexpr T tolerance = std::is_same_v<T, float> ? T(1e-3) : T(1e-9);
-    return std::abs(number - expected) <= tolerance * (1 + std::abs(expected)) ||
-           bits_of(number) == bits_of(expected);
-  } else {
-    return false;
-  }
-}
-
-/// Calls work(piece, start) on pieces of an array in any memory, in parallel.
-template <class Work>
-void read_in_parallel(const Array& array, Memory& memory, const Work& work) {
-  memory.read(array, [&](const Array& part, std::int64_t start) {
-    for_each_piece(part.size, [&](std::int64_t begin, std::int64_t end) {
-      work(slice(part, begin, end), start + begin);
-    });
-  });
-}
-
-Array host_copy(Arena& arena, const Array& array, Memory& memory) {
-  const Array copy = arena.allocate(array.size, array.element);
-  read_in_parallel(array, memory, [&](const Array& piece, std::int64_t start) {
-    std::memcpy(slice(copy, start, start).data, piece.data, piece.bytes());
-  });
-  return copy;
-}
-
-std::uint64_t hash_piece(const Array& piece, std::int64_t start) {
-  std::uint64_t sum = 0;
-  as_numbers(piece, [&](auto numbers) {
-    std::uint64_t position =
-        static_cast<std::uint64_t>(start) * (piece.element == Element::complex128 ? 2 : 1);
-    std::uint64_t local = 0;
-    for (const auto number : numbers) {
-      local += hash(bits_of(number), position++);
-    }
-    sum = local;
-  });
-  return sum;
-}
-
-bool are_close(const Array& piece, const Array& expected_piece) {
-  bool close = false;
-  as_numbers(piece, [&](auto numbers) {
-    as_numbers(expected_piece, [&](auto expected) {
-      close = std::ranges::equal(numbers, expected, [](auto a, auto b) { return is_close(a, b); });
-    });
-  });
-  return close;
-}
-
-struct Scan {
-  std::uint64_t checksum = 0;
-  bool matches = false;
-};
-
-/// Hashes an array and compares it with `expected`, if given, in one reading.
+/// Hashes an array and compares it with `expected`, if given. Another size or type is a mismatch.
 Scan scan(const Array& array, Memory& memory, const Array* expected) {
-  std::atomic<std::uint64_t> checksum = 0;
-  std::atomic<bool> matches = expected == nullptr || expected->size == array.size;
-  read_in_parallel(array, memory, [&](const Array& piece, std::int64_t start) {
-    checksum += hash_piece(piece, start);
-    if (expected != nullptr && matches && !are_close(piece, slice(*expected, start, start + piece.size))) {
-      matches = false;
-    }
-  });
-  return {checksum, matches};
+  const bool comparable = expected != nullptr && expected->size == array.size &&
+                          (array.size == 0 || expected->element == array.element ||
+                           (is_index(expected->element) && is_index(array.element)));
+  Scan found = array.size == 0 ? Scan{} : memory.scan({array, comparable ? expected : nullptr});
+  found.mismatches += expected != nullptr && !comparable ? 1 : 0;
+  return found;
 }
 
 /// Whether each group of equal keys has the reference's values in some order, as after an unstable sort.
 bool has_same_pairs(const Array& values, Memory& memory, const Result& reference) {
-  if (values.size != reference.values.size) {
-    return false;
-  }
-  std::atomic<std::uint64_t> difference = 0;
-  read_in_parallel(values, memory, [&](const Array& piece, std::int64_t start) {
-    std::uint64_t sum = 0;
-    for (std::int64_t i = 0; i < piece.size; ++i) {
-      const std::uint64_t key = bits_of(reference.indices.as<int>()[start + i]);
-      sum += hash(bits_of(piece.as<double>()[i]), key) -
-             hash(bits_of(reference.values.as<double>()[start + i]), key);
-    }
-    difference += sum;
-  });
-  return difference == 0;
+  const int* keys = reference.indices.as<int>();
+  return values.size == reference.values.size && memory.scan({values, nullptr, keys}).checksum ==
+                                                     memory.scan({reference.values, nullptr, keys}).checksum;
 }
 
 template <class Test>
@@ -149,27 +41,34 @@ bool holds_for_all(std::int64_t count, const Test& test) {
   return holds;
 }
 
-bool have_distinct_colors(std::span<const int> vertices, const int* colors) {
-  std::vector<int> seen(vertices.size());
-  std::ranges::transform(vertices, seen.begin(), [&](int vertex) { return colors[vertex]; });
-  std::ranges::sort(seen);
-  return std::ranges::adjacent_find(seen) == seen.end();
+/// Whether the columns of each row have distinct colors.
+bool rows_have_distinct_colors(const Csr& a, const int* colors, std::size_t count) {
+  std::atomic<bool> distinct = true;
+  for_each_piece(a.rows, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<std::int64_t> last_row(count, -1);
+    for (std::int64_t row = begin; row < end; ++row) {
+      for (const int column : row_of(a, row)) {
+        if (std::exchange(last_row[colors[column]], row) == row) distinct = false;
+      }
+    }
+  });
+  return distinct;
 }
 
 bool are_valid_labels(const Problem& problem, const int* labels, const std::vector<int>& class_sizes) {
+  const Kernel kernel = problem.kernel;
+  if (kernel == Kernel::color_columns || kernel == Kernel::color_distance2) {
+    if (!rows_have_distinct_colors(problem.a, labels, class_sizes.size())) return false;
+    if (kernel == Kernel::color_columns) return true;
+  }
   return holds_for_all(problem.a.rows, [&](std::int64_t row) {
-    const auto neighbours = row_of(problem.a, row);
-    if (problem.kernel == Kernel::color_columns) return have_distinct_colors(neighbours, labels);
     const auto touches_label = [&](std::int64_t vertex) {
       return std::ranges::any_of(row_of(problem.a, vertex),
                                  [&](int other) { return other != row && labels[other] == labels[row]; });
     };
-    if (problem.kernel == Kernel::aggregate) {
-      return class_sizes[labels[row]] == 1 || touches_label(row) ||
-             std::ranges::any_of(neighbours, touches_label);
-    }
-    return !touches_label(row) &&
-           (problem.kernel == Kernel::color || have_distinct_colors(neighbours, labels));
+    if (kernel != Kernel::aggregate) return !touches_label(row);
+    return class_sizes[labels[row]] == 1 || touches_label(row) ||
+           std::ranges::any_of(row_of(problem.a, row), touches_label);
   });
 }
 
@@ -210,31 +109,48 @@ bool has_small_residual(const Problem& problem, const Array& solution) {
 }  // namespace
 
 void Checker::offer_reference(const Result& result, Memory& memory) {
-  if (!reference_ && !labels_vertices(problem_.kernel) && problem_.kernel != Kernel::gauss_seidel) {
-    reference_ = {host_copy(arena_, result.offsets, memory), host_copy(arena_, result.indices, memory),
-                  host_copy(arena_, result.values, memory)};
+  if (references_.empty() && !labels_vertices(problem_.kernel) && problem_.kernel != Kernel::gauss_seidel) {
+    keep_reference(result, memory, memory);
   }
 }
 
-Verdict Checker::check(const Result& result, Memory& memory) const {
-  const Scan offsets = scan(result.offsets, memory, reference_ ? &reference_->offsets : nullptr);
-  const Scan indices = scan(result.indices, memory, reference_ ? &reference_->indices : nullptr);
-  const Scan values = scan(result.values, memory, reference_ ? &reference_->values : nullptr);
+void Checker::keep_reference(const Result& result, Memory& from, Memory& to) {
+  references_[&to] = {to.copy(result.offsets, from, arena_), to.copy(result.indices, from, arena_),
+                      to.copy(result.values, from, arena_)};
+}
+
+const Result* Checker::reference_in(Memory& memory) {
+  if (references_.empty()) return nullptr;
+  if (!references_.contains(&memory)) {
+    const auto& [other, reference] = *references_.begin();
+    keep_reference(reference, *other, memory);
+  }
+  return &references_.at(&memory);
+}
+
+Verdict Checker::check(const Result& result, Memory& memory) {
+  const Result* reference = reference_in(memory);
+  const auto scan_of = [&](Array Result::* part) {
+    return scan(result.*part, memory, reference != nullptr ? &(reference->*part) : nullptr);
+  };
+  const Scan offsets = scan_of(&Result::offsets);
+  const Scan indices = scan_of(&Result::indices);
+  const Scan values = scan_of(&Result::values);
 
   Verdict verdict;
   verdict.checksum = hash(offsets.checksum, hash(indices.checksum, hash(values.checksum, 0)));
   Arena temporary;
   if (labels_vertices(problem_.kernel)) {
-    check_colors(problem_, host_copy(temporary, result.indices, memory), verdict);
+    check_colors(problem_, host_copy(result.indices, memory, temporary), verdict);
   } else if (problem_.kernel == Kernel::gauss_seidel) {
-    if (!has_small_residual(problem_, host_copy(temporary, result.values, memory))) {
+    if (!has_small_residual(problem_, host_copy(result.values, memory, temporary))) {
       verdict.fault = "the residual is too large";
     }
-  } else if (!offsets.matches || !indices.matches) {
+  } else if (offsets.mismatches + indices.mismatches > 0) {
     verdict.fault = "the pattern differs from the reference";
-  } else if (reference_ && !values.matches &&
+  } else if (reference != nullptr && values.mismatches > 0 &&
              !(problem_.kernel == Kernel::segmented_merge &&
-               has_same_pairs(result.values, memory, *reference_))) {
+               has_same_pairs(result.values, memory, *reference))) {
     verdict.fault = "the values differ from the reference";
   }
   return verdict;

@@ -1,6 +1,7 @@
 // Checksums of results, and the checks that a timed result must pass.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "compare/arena.hpp"
@@ -25,12 +26,16 @@ class Checker {
   void offer_reference(const Result& result, Memory& memory);
 
   /// The checksum covers every bit and position, except NaNs' signs and payloads and the width of indices.
-  [[nodiscard]] Verdict check(const Result& result, Memory& memory) const;
+  [[nodiscard]] Verdict check(const Result& result, Memory& memory);
 
  private:
+  void keep_reference(const Result& result, Memory& from, Memory& to);
+  /// Null if there is none. A result is checked where it lies, so each memory gets a copy.
+  const Result* reference_in(Memory& memory);
+
   Problem problem_;
   Arena arena_;
-  std::optional<Result> reference_;
+  std::map<Memory*, Result> references_;
 };
 
 }  // namespace riffle::compare

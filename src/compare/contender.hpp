@@ -84,11 +84,14 @@ enum class Kernel : std::uint8_t {
   gauss_seidel,     ///< y = one symmetric multicolor sweep on a y = x, from y = 0
   color_columns,    ///< colors of a's columns, which differ where they share a row
   aggregate,        ///< multigrid aggregates of the symmetric graph a, as labels in the place of colors
+  top_row_dots,     ///< the `columns` largest entries of each row of a b, where b = c^T, in batches
+  blocked_spmv,     ///< y = a x, where b is a again in 3 by 3 row-major blocks
+  densified,        ///< y = a x with `columns` columns, where z is a again as a dense matrix
 };
 
 struct Problem {
   Kernel kernel = Kernel::validate;
-  std::string_view variant;  ///< Which of Riffle's methods to use; empty for its default. Peers ignore it.
+  std::string_view variant;  ///< Which of Riffle's methods to use; empty for its default.
   bool planned = false;      ///< Analysis belongs in Contender::prepare, not in Trial::run.
   bool transposed = false;
   int columns = 1;
@@ -96,7 +99,7 @@ struct Problem {
   Csr a;
   Csr b;
   Csr c;
-  Array segment_runs;     ///< The first row of each segment, then a.rows.
+  Array segment_runs;     ///< The first row of each segment or batch, then a.rows.
   Array segment_offsets;  ///< The first entry of each segment, then a's entry count.
   Array entry_rows;
   Array x;
@@ -110,6 +113,7 @@ struct Problem {
 };
 
 /// A matrix fills all three arrays, a merge the last two, colors `indices`, and a dense result `values`.
+/// Top row dots are 64-bit `indices` and their `values`, largest first, padded with -1 and 0.
 struct Result {
   Array offsets;
   Array indices;

@@ -4,6 +4,7 @@
 #include "compare/check.hpp"
 #include "compare/inputs.hpp"
 #include "compare/outcome.hpp"
+#include "compare/timing.hpp"
 
 namespace riffle::compare {
 
@@ -13,6 +14,8 @@ struct Field {
   Contenders peers;
   std::unique_ptr<Memory> host;
   std::unique_ptr<Memory> device;  ///< Needed only if a contender's place is the device.
+  /// Pins the calling thread to its place among OpenMP's threads, or lets it go again.
+  std::function<void(bool pinned)> pin{};
 };
 
 class Contest {
@@ -46,10 +49,10 @@ class Contest {
     return place == Place::host ? *field_.host : *field_.device;
   }
   [[nodiscard]] std::vector<Entrant> entrants_for(const Operation& operation) const;
-  Record best_method(const Entrant& entrant, const Problem& problem, Checker& checker,
-                     const Announcer& announce) const;
-  void try_method(const Entrant& entrant, Problem problem, const std::string& method, Checker& checker,
-                  Record& best) const;
+  Record best_method(const Entrant& entrant, const Problem& problem, const std::vector<Record>& earlier,
+                     Checker& checker, const Announcer& announce) const;
+  void try_method(const Entrant& entrant, Problem problem, const std::string& method,
+                  const TimingRules& rules, Checker& checker, Record& best) const;
 
   Field field_;
   std::vector<Entrant> entrants_;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cstring>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "io/generators.hpp"
 
@@ -36,7 +36,7 @@ Csr from_rows(Arena& arena, std::int64_t rows, std::int64_t cols, const List& li
     for (std::int64_t row = begin; row < end; ++row) {
       columns.clear();
       list(static_cast<int>(row), columns);
-      std::ranges::sort(columns);
+      if (!std::ranges::is_sorted(columns)) std::ranges::sort(columns);
       const auto last = std::unique(columns.begin(), columns.end());
       kept.insert(kept.end(), columns.begin(), last);
       ends[row] = static_cast<int>(last - columns.begin());
@@ -158,20 +158,33 @@ Array converted(Arena& arena, const Array& array, Element element) {
 
 Csr transposed(Arena& arena, const Csr& a) {
   const Csr t = new_matrix(arena, a.cols, a.rows, a.entries(), a.values.element);
-  int* places = t.offsets.as<int>();
+  int* starts = t.offsets.as<int>();
   const int* columns = a.indices.as<int>();
-  std::fill_n(places, t.offsets.size, 0);
-  std::for_each_n(columns, a.entries(), [&](int column) { ++places[column]; });
-  std::partial_sum(places, places + t.offsets.size, places);
-  // Filling each row from its end leaves `places` at the rows' starts.
-  for (std::int64_t row = a.rows; row-- > 0;) {
-    for (int entry = a.offsets.as<int>()[row]; entry < a.offsets.as<int>()[row + 1]; ++entry) {
-      const int place = --places[columns[entry]];
-      t.indices.as<int>()[place] = static_cast<int>(row);
-      std::memcpy(slice(t.values, place, place).data, slice(a.values, entry, entry).data,
-                  size_of(a.values.element));
+  std::fill_n(starts, t.offsets.size, 0);
+  std::for_each_n(columns, a.entries(), [&](int column) { ++starts[column + 1]; });
+  std::partial_sum(starts, starts + t.offsets.size, starts);
+
+  // Each thread reads all of a, and places the entries of its own range of columns.
+  const std::int64_t doubles = a.values.element == Element::complex128 ? 2 : 1;
+  const int parts = io::available_threads();
+  const auto first_column = [&](std::int64_t part) {
+    return static_cast<int>(std::lower_bound(starts, starts + a.cols, a.entries() * part / parts) - starts);
+  };
+  io::for_each_task(parts, all_threads, [&](std::int64_t part) {
+    const int low = first_column(part);
+    const int high = first_column(part + 1);
+    Row places(starts + low, starts + high);
+    for (int row = 0; row < a.rows; ++row) {
+      for (int entry = a.offsets.as<int>()[row]; entry < a.offsets.as<int>()[row + 1]; ++entry) {
+        if (columns[entry] < low || columns[entry] >= high) continue;
+        const int place = places[columns[entry] - low]++;
+        t.indices.as<int>()[place] = row;
+        for (int i = 0; i < doubles; ++i) {
+          t.values.as<double>()[place * doubles + i] = a.values.as<double>()[entry * doubles + i];
+        }
+      }
     }
-  }
+  });
   return t;
 }
 
@@ -230,9 +243,14 @@ Csr row_pairs(Arena& arena, std::int64_t rows) {
 
 Csr product_pattern(Arena& arena, const Csr& a, const Csr& b) {
   return from_rows(arena, a.rows, b.cols, [&](int row, Row& columns) {
+    thread_local std::vector<char> is_listed;  // all 0 between rows
+    is_listed.resize(static_cast<std::size_t>(b.cols));
     for (const int inner : row_of(a, row)) {
-      append(columns, row_of(b, inner));
+      for (const int column : row_of(b, inner)) {
+        if (std::exchange(is_listed[column], 1) == 0) columns.push_back(column);
+      }
     }
+    for (const int column : columns) is_listed[column] = 0;
   });
 }
 
@@ -246,6 +264,63 @@ Csr prolongator(Arena& arena, const Csr& a) {
       columns.push_back(aggregate_of[neighbour]);
     }
   });
+}
+
+Csr first_rows(Arena& arena, const Csr& a, std::int64_t rows) {
+  return from_rows(arena, rows, a.cols, [&](int row, Row& columns) { append(columns, row_of(a, row)); });
+}
+
+Array batches(Arena& arena, const Csr& a, const Csr& b, std::int64_t batch_terms, std::int64_t most_terms) {
+  Row starts{0};
+  std::int64_t total = 0;
+  std::int64_t in_batch = 0;
+  int row = 0;
+  for (; row < a.rows && total < most_terms; ++row) {
+    const std::int64_t terms = terms_in_row(a, row, b);
+    if (in_batch > 0 && in_batch + terms > batch_terms) {
+      starts.push_back(row);
+      in_batch = 0;
+    }
+    in_batch += terms;
+    total += terms;
+  }
+  starts.push_back(row);
+  const Array array = arena.allocate(std::ssize(starts), Element::int32);
+  std::ranges::copy(starts, array.as<int>());
+  return array;
+}
+
+Csr in_blocks(Arena& arena, const Csr& a) {
+  constexpr std::int64_t side = 3;
+  constexpr std::int64_t area = side * side;
+  if (a.rows % side != 0 || a.cols % side != 0) throw Skipped("not made of 3 by 3 blocks");
+  Csr blocks = from_rows(arena, a.rows / side, a.cols / side, [&](int block_row, Row& columns) {
+    for (int i = 0; i < side; ++i) {
+      for (const int column : row_of(a, block_row * side + i)) {
+        columns.push_back(static_cast<int>(column / side));
+      }
+    }
+  });
+  if (blocks.entries() * area != a.entries()) throw Skipped("not made of 3 by 3 blocks");
+
+  blocks.values = arena.allocate(a.entries(), Element::real64);
+  for_each_index(a.rows, [&](std::int64_t row) {
+    const double* from = a.values.as<double>() + a.offsets.as<int>()[row];
+    double* to = blocks.values.as<double>() + blocks.offsets.as<int>()[row / side] * area + row % side * side;
+    for (std::int64_t i = 0; i < std::ssize(row_of(a, row)); ++i) to[i / side * area + i % side] = from[i];
+  });
+  return blocks;
+}
+
+Array densified(Arena& arena, const Csr& a) {
+  const Array dense = arena.allocate(a.rows * a.cols, Element::real64);
+  for_each_index(a.rows, [&](std::int64_t row) {
+    double* to = dense.as<double>() + row * a.cols;
+    const double* value = a.values.as<double>() + a.offsets.as<int>()[row];
+    std::fill_n(to, a.cols, 0.0);
+    for (const int column : row_of(a, row)) to[column] = *value++;
+  });
+  return dense;
 }
 
 Array entry_rows(Arena& arena, const Csr& a) {

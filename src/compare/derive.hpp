@@ -20,6 +20,7 @@ Array random_values(Arena& arena, std::int64_t size, Element element, std::uint6
 /// A copy in another type, which is from one integer type to the other, or from double to float.
 Array converted(Arena& arena, const Array& array, Element element);
 
+/// The values are doubles or complex doubles.
 Csr transposed(Arena& arena, const Csr& a);
 
 /// Row r of the result is row r + 1 of a, and its last row is a's first.
@@ -44,6 +45,19 @@ Csr product_pattern(Arena& arena, const Csr& a, const Csr& b);
 
 /// The pattern of a smoothed-aggregation prolongator for the square matrix a, with random values.
 Csr prolongator(Arena& arena, const Csr& a);
+
+/// The pattern of a's first rows, with random values.
+Csr first_rows(Arena& arena, const Csr& a, std::int64_t rows);
+
+/// Cuts the rows of a b into batches of at most `batch_terms` terms or one row, and stops once there are
+/// `most_terms`. Returns the first row of each batch, then the end of the last.
+Array batches(Arena& arena, const Csr& a, const Csr& b, std::int64_t batch_terms, std::int64_t most_terms);
+
+/// The same matrix with a 3 by 3 row-major block for each entry. Skips a matrix that is not made of them.
+Csr in_blocks(Arena& arena, const Csr& a);
+
+/// The same matrix with all its zeros, row-major.
+Array densified(Arena& arena, const Csr& a);
 
 /// The row of each entry.
 Array entry_rows(Arena& arena, const Csr& a);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 
 #include "compare/arena.hpp"
@@ -32,6 +33,24 @@ class HostMemory : public Memory {
 
   void read(const Array& array, const Reader& reader) override { reader(array, 0); }
 
+  Array copy(const Array& array, Memory& from, Arena& arena) override {
+    return host_copy(array, from, arena);
+  }
+
+  Scan scan(const ScanRequest& request) override {
+    return scan_by(request, [](std::int64_t count, const auto& scanner) {
+      std::atomic<std::uint64_t> checksum = 0;
+      std::atomic<std::uint64_t> mismatches = 0;
+      for_each_piece(count, [&](std::int64_t begin, std::int64_t end) {
+        Scan piece;
+        for (std::int64_t i = begin; i < end; ++i) scanner(i, piece.checksum, piece.mismatches);
+        checksum += piece.checksum;
+        mismatches += piece.mismatches;
+      });
+      return Scan{checksum, mismatches};
+    });
+  }
+
   double measure_bandwidth() override {
     // Together the threads' shares exceed their caches. Each repeats its copy to hide its own start.
     constexpr std::int64_t doubles_per_thread = std::int64_t{1} << 22;
@@ -63,6 +82,17 @@ class HostMemory : public Memory {
 };
 
 }  // namespace
+
+Array host_copy(const Array& array, Memory& from, Arena& arena) {
+  const Array copy = arena.allocate(array.size, array.element);
+  from.read(array, [&](const Array& part, std::int64_t start) {
+    for_each_piece(part.size, [&](std::int64_t begin, std::int64_t end) {
+      const Array piece = slice(part, begin, end);
+      std::memcpy(slice(copy, start + begin, start + end).data, piece.data, piece.bytes());
+    });
+  });
+  return copy;
+}
 
 std::unique_ptr<Memory> make_host_memory(int threads) { return std::make_unique<HostMemory>(threads); }
 

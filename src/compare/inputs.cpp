@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::int64_t most_entries = std::int64_t{1} << 30;  // so that a + b still has 32-bit offsets
 constexpr std::int64_t most_terms = std::int64_t{1} << 32;
+constexpr std::int64_t coarsest_rows = 32;
 constexpr std::int64_t most_dense_values = std::int64_t{1} << 29;
 
 void require_few(std::int64_t terms) {
@@ -22,8 +23,9 @@ void require_square(const Csr& a) {
   }
 }
 
-std::string key(const std::string& name, auto... numbers) {
-  return (name + ... + (" " + std::to_string(static_cast<std::int64_t>(numbers))));
+std::string key(std::string name, auto... numbers) {
+  (name.append(" ").append(std::to_string(static_cast<std::int64_t>(numbers))), ...);
+  return name;
 }
 
 Array room_for(std::int64_t size, Element element) {
@@ -95,6 +97,10 @@ Problem Inputs::operands(const Operation& operation) {
       problem.y = room_for(given_.rows, Element::real64);
       return problem;
     }
+    case Kernel::top_row_dots:
+      return top_operands(operation.columns);
+    case Kernel::blocked_spmv:
+    case Kernel::densified:
     case Kernel::spmv:
     case Kernel::spmm:
     case Kernel::sddmm:
@@ -118,23 +124,40 @@ Problem Inputs::merge_operands(std::int64_t rows_per_segment) {
 }
 
 Problem Inputs::product_operands(const Operation& operation) {
-  const Problem narrow = cached(problems_, key("product", operation.values), [&] {
-    const bool square = given_.rows == given_.cols;
-    require_few(square ? product_terms(given_, given_) : gram_terms(given_));
-    const Csr a = with_values(operation.values);
-    return on(a, square ? a : transposed(arena_, a));
-  });
-  if (operation.indices == Element::int32) {
-    return narrow;
+  const bool squares = operation.factors == Factors::usual && given_.rows == given_.cols;
+  const bool transpose_first = operation.factors == Factors::transpose_a;
+  if (squares) {
+    require_few(product_terms(given_, given_));
+  } else {
+    require_few(transpose_first ? pairs_in_rows(given_) : gram_terms(given_));
   }
-  const Csr a = widened(narrow.a);
-  return on(a, given_.rows == given_.cols ? a : widened(narrow.b));
+  const auto typed = [&](const Csr& a) { return operation.indices == Element::int64 ? widened(a) : a; };
+  const Csr a = typed(with_values(operation.values));
+  const Csr other = squares ? a : typed(transpose(operation.values));
+  return transpose_first ? on(other, a) : on(a, other);
+}
+
+Problem Inputs::top_operands(int count) {
+  constexpr std::int64_t batch_terms = std::int64_t{1} << 28;
+  const Csr a = with_values(Element::real64);
+  const Csr t = transpose(Element::real64);
+  const Array starts = batches(arena_, a, t, batch_terms, most_terms / 2);
+  Problem problem = on(first_rows(arena_, a, starts.as<int>()[starts.size - 1]), t, a);
+  problem.segment_runs = starts;
+  problem.y = room_for(problem.a.rows * count, Element::real64);
+  return problem;
 }
 
 Problem Inputs::dense_operands(const Operation& operation) {
-  Problem problem = on(with_values(operation.values));
-  const std::int64_t by_rows = given_.rows * operation.columns;
-  const std::int64_t by_cols = given_.cols * operation.columns;
+  const bool stored = operation.factors == Factors::stored_transpose;
+  Problem problem = on(stored ? transpose(operation.values) : with_values(operation.values));
+  const std::int64_t by_rows = problem.a.rows * operation.columns;
+  const std::int64_t by_cols = problem.a.cols * operation.columns;
+  if (operation.kernel == Kernel::blocked_spmv) problem.b = in_blocks(arena_, problem.a);
+  if (operation.kernel == Kernel::densified) {
+    room_for(given_.rows * given_.cols, Element::real64);
+    problem.z = cached(arrays_, "densified", [&] { return densified(arena_, problem.a); });
+  }
   if (operation.kernel == Kernel::sddmm) {
     problem.y = room_for(given_.entries(), operation.values);
     problem.x = dense(by_rows, operation.values, 1);
@@ -167,6 +190,7 @@ Problem Inputs::galerkin_operands(int level) {
   require_square(given_);
   Problem problem;
   for (int next = 0; next <= level; ++next) {
+    if (next > 0 && problem.c.cols <= coarsest_rows) throw Skipped("the hierarchy has fewer levels");
     problem = cached(problems_, key("level", next), [&] {
       Arena temporary;
       const Csr a =
@@ -190,6 +214,13 @@ Csr Inputs::with_values(Element element) {
     return element == wide ? values : converted(arena_, values, element);
   });
   return a;
+}
+
+Csr Inputs::transpose(Element element) {
+  const Element wide = element == Element::real32 ? Element::real64 : element;
+  Csr t = cached(matrices_, key("transpose", wide), [&] { return transposed(arena_, with_values(wide)); });
+  if (element != wide) t.values = converted(arena_, t.values, element);
+  return t;
 }
 
 Csr Inputs::graph() {
@@ -229,6 +260,8 @@ double floor_bytes(Problem problem, const Result& result) {
   if (kernel == Kernel::row_dots) {
     problem.c.offsets = problem.c.values = {};
   }
+  if (kernel == Kernel::blocked_spmv || kernel == Kernel::top_row_dots) problem.b = {};  // a second form
+  if (kernel == Kernel::densified) problem.z = {};
   problem.segment_offsets = {};  // they follow from the other offsets
 
   // Indices count at the problem's width, whatever width a contender chose for its result.

@@ -25,11 +25,13 @@ class Inputs {
   Problem operands(const Operation& operation);
   Problem merge_operands(std::int64_t rows_per_segment);
   Problem product_operands(const Operation& operation);
+  Problem top_operands(int count);
   Problem dense_operands(const Operation& operation);
   Problem graph_operands(Kernel kernel);
   Problem galerkin_operands(int level);
 
   Csr with_values(Element element);
+  Csr transpose(Element element);
   Csr graph();
   Array dense(std::int64_t size, Element element, std::uint64_t seed);
   Csr widened(Csr a);

@@ -3,7 +3,8 @@
 
 #include <functional>
 
-#include "compare/contender.hpp"
+#include "compare/arena.hpp"
+#include "compare/scan.hpp"
 
 namespace riffle::compare {
 
@@ -29,9 +30,16 @@ class Memory {
   virtual Array poisoned(const Array& shape) = 0;
   /// Shows all of an array in this memory to `reader`, in order.
   virtual void read(const Array& array, const Reader& reader) = 0;
+  /// A copy in this memory, owned by `arena`, of an array in the memory `from`.
+  virtual Array copy(const Array& array, Memory& from, Arena& arena) = 0;
+  /// The request's arrays are in this memory.
+  virtual Scan scan(const ScanRequest& request) = 0;
   /// Measures a large copy: bytes read plus bytes written, per second.
   virtual double measure_bandwidth() = 0;
 };
+
+/// A copy in host memory of an array in any memory.
+Array host_copy(const Array& array, Memory& from, Arena& arena);
 
 /// The bandwidth is that of `threads` threads.
 std::unique_ptr<Memory> make_host_memory(int threads);

@@ -8,6 +8,9 @@
 
 namespace riffle::compare {
 
+/// Which matrices stand in a product, given A.
+enum class Factors : std::uint8_t { usual, stored_transpose, a_transpose, transpose_a };
+
 struct Operation {
   std::string_view name{};
   Kernel kernel = Kernel::validate;
@@ -19,6 +22,8 @@ struct Operation {
   int level = 0;  ///< Of the multigrid hierarchy, for Kernel::galerkin.
   Element values = Element::real64;
   Element indices = Element::int32;
+  Factors factors = Factors::usual;
+  bool alone = false;  ///< Peers are left out, since they would repeat their work for another operation.
 
   /// Whether it is defined on a matrix's own values, as opposed to its graph or its rows as keys.
   [[nodiscard]] bool uses_values() const;

@@ -17,8 +17,11 @@ struct Record {
   std::string method;
   double ms = 0;
   int samples = 0;
+  bool is_cold = false;  ///< It was so far behind that it ran once, with no warm-up.
   double floor_ms = 0;
   std::optional<double> plan_ms;
+  std::optional<double> traffic_ms;   ///< For an SpMV plan: the time to copy as many bytes as a run moves.
+  std::optional<double> reads_saved;  ///< For an SpMV plan: the share of the reads of x that it saves.
   std::string checksum;
   std::optional<std::int64_t> colors;
 };

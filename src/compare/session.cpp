@@ -127,8 +127,11 @@ class Session {
   }
 
   [[nodiscard]] std::string step() const {
-    return "[" + std::to_string(outcomes_.size() + 1) + "/" +
-           std::to_string(matrices_.size() * operations_.size()) + "] ";
+    return std::string("[")
+        .append(std::to_string(outcomes_.size() + 1))
+        .append("/")
+        .append(std::to_string(matrices_.size() * operations_.size()))
+        .append("] ");
   }
 
   const Options* options_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <limits>
 
 #include "compare/contender.hpp"
 
@@ -17,11 +18,13 @@ double seconds_of(const Work& work) {
 struct Timing {
   double seconds = 0;  ///< For one run: the median of the samples.
   int samples = 0;
+  bool is_cold = false;  ///< The only sample is the first run.
 };
 
 struct TimingRules {
   bool batched = false;
-  double time_to_beat = 0;  ///< Of the contender's best method so far, or 0. A clear loser gets one sample.
+  double time_to_beat = 0;  ///< If not 0, a clear loser to this time gets one sample.
+  double hopeless = std::numeric_limits<double>::infinity();  ///< A first run that is slower is the only one.
 };
 
 /// Warms the trial up and times it. Afterwards it holds the result of one run from a reset.

@@ -223,6 +223,25 @@ HostMatrix text(Index rows, int threads) {
       });
 }
 
+/// Eight long rows whose columns interleave: one huge segment to merge.
+HostMatrix wide(Index length, int threads) {
+  constexpr Index rows = 8;
+  return pattern_from_edges<Edges::one_way>(rows, rows * length, rows * length, threads, [=](Index edge) {
+    return Edge{edge / length, edge % length * rows + pattern_random.below(rows, edge)};
+  });
+}
+
+constexpr Index density_side = 4096;
+
+/// A square small enough to store densely, with `length` random entries a row on average.
+HostMatrix density(Index length, int threads) {
+  return pattern_from_rows(density_side, threads, [length](Index row, auto emit) {
+    for (Index column = 0; column < density_side; ++column) {
+      if (pattern_random.below(density_side, row * density_side + column) < length) emit(column);
+    }
+  });
+}
+
 struct Generator {
   std::string_view name;
   HostMatrix (*pattern)(Index size, int threads);
@@ -243,7 +262,7 @@ constexpr double entries(double size) {
   return count;
 }
 
-constexpr std::array<Generator, 12> generators{{
+constexpr std::array<Generator, 14> generators{{
     {"stencil7", stencil<1, 1>, 160, 1290, entries<7, 3>, true},
     {"stencil27", stencil<3, 1>, 100, 1290, entries<27, 3>, true},
     {"elasticity", stencil<3, 3>, 48, 894, entries<243, 3>, true},
@@ -256,6 +275,8 @@ constexpr std::array<Generator, 12> generators{{
     {"rmat", rmat, 16, 30, rmat_entries, false},
     {"arrow", arrow, 1000000, max_dimension, entries<3>, false},
     {"tridiagonal", tridiagonal, 1000000, max_dimension, entries<3>, false},
+    {"wide", wide, 3000000, max_dimension / 8, entries<8>, false},
+    {"density", density, 256, density_side, entries<density_side>, false},
 }};
 
 const Generator* find_generator(std::string_view spec) {

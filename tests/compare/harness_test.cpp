@@ -183,6 +183,20 @@ TEST_CASE("a checksum sees order and signs of zero, but not NaN payloads or inde
   CHECK(sum(std::vector<int>{4, 5}) == sum(std::vector<std::int64_t>{4, 5}));
 }
 
+TEST_CASE("a reference serves every memory, and another size or type does not match it") {
+  const auto first = make_host_memory(1);
+  const auto second = make_host_memory(1);
+  Checker checker({});
+  checker.offer_reference({{}, array(std::vector{4, 5}), array(std::vector{1.0, 2.0})}, *first);
+  const auto fault = [&](const auto& values) {
+    return checker.check({{}, array(std::vector<std::int64_t>{4, 5}), array(values)}, *second).fault;
+  };
+  CHECK(fault(std::vector{1.0, 2.0 + 1e-12}).empty());
+  CHECK_FALSE(fault(std::vector{1.0, 2.0 + 1e-6}).empty());
+  CHECK_FALSE(fault(std::vector{1.0}).empty());
+  CHECK_FALSE(fault(std::vector{1.0F, 2.0F}).empty());
+}
+
 TEST_CASE("a merge may reorder only the values of equal keys") {
   Problem problem;
   problem.kernel = Kernel::segmented_merge;
@@ -252,6 +266,35 @@ TEST_CASE("operands are what the manual says") {
   CHECK(2 * triplets.a.entries() >= 3 * sum.a.entries());
 }
 
+TEST_CASE("blocks, dense copies and stored transposes hold the matrix's own entries") {
+  Inputs inputs(riffle::io::generate("elasticity:3"));
+  const Problem blocked = problem_of(inputs, "spmv_vs_blocks");
+  const Entries a = entries_of(blocked.a);
+  Entries from_blocks;
+  const double* value = blocked.b.values.as<double>();
+  for (int row = 0; row < blocked.b.rows; ++row) {
+    for (const int column : row_of(blocked.b, row)) {
+      for (int i = 0; i < 9; ++i) from_blocks[{3 * row + i / 3, 3 * column + i % 3}] = *value++;
+    }
+  }
+  CHECK(from_blocks == a);
+
+  const Entries t = entries_of(problem_of(inputs, "spmv_stored_transpose").a);
+  const Array dense = problem_of(inputs, "spmv_vs_dense").z;
+  for (const auto& [place, entry] : a) {
+    REQUIRE(t.at({place.second, place.first}) == entry);
+    REQUIRE(dense.as<double>()[place.first * blocked.a.cols + place.second] == entry);
+  }
+  CHECK(std::count(dense.as<double>(), dense.as<double>() + dense.size, 0.0) == dense.size - std::ssize(a));
+
+  Inputs path(riffle::io::generate("tridiagonal:9"));
+  CHECK_THROWS_AS(problem_of(path, "spmv_vs_blocks"), Skipped);
+  Arena arena;
+  const Csr band = problem_of(path, "spgemm").a;  // its rows have 5, 8, 9, 9, 9, ... terms
+  const Array starts = batches(arena, band, band, 18, 35);
+  CHECK(std::vector(starts.as<int>(), starts.as<int>() + starts.size) == std::vector{0, 2, 4, 5});
+}
+
 TEST_CASE("a one-sided edge joins both of its ends in the graph") {
   riffle::io::HostMatrix cycle{3, 3, false, {0, 2, 3, 4}, {0, 1, 2, 0}, {1, 1, 1, 1}};
   Inputs inputs(std::move(cycle));
@@ -265,7 +308,13 @@ TEST_CASE("every operation has operands for empty matrices, and huge products ar
     riffle::io::HostMatrix empty{side, side, false, riffle::io::Buffer<std::int64_t>(side + 1, 0), {}, {}};
     Inputs inputs(std::move(empty));
     for (const auto operations : {standard_operations(), extra_operations()}) {
-      for (const Operation& operation : operations) CHECK(inputs.problem(operation).a.rows == side);
+      for (const Operation& operation : operations) {
+        if (operation.level > 0) {
+          CHECK_THROWS_WITH(inputs.problem(operation), "the hierarchy has fewer levels");
+        } else {
+          CHECK(inputs.problem(operation).a.rows == side);
+        }
+      }
     }
   }
   Inputs arrow(riffle::io::generate("arrow:70000"));

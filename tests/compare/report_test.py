@@ -21,10 +21,12 @@ def report(card: str, op: str, cases: dict[str, list[dict[str, Any]]]) -> str:
     run = {"commit": "c", "gpu": card, "cpu": "x", "threads": 2, "versions": {}, "missing_peers": []}
     lines: list[dict[str, Any]] = [{"run": run | {"host_bandwidth": 1e10, "device_bandwidth": 1e12}}]
     for matrix, records in cases.items():
-        lines.append({"outcome": {"matrix": matrix, "op": op, "skipped": "", "records": records}})
+        lines.append(
+            {"outcome": {"matrix": matrix, "op": op, "entries": 9, "skipped": "", "records": records}}
+        )
     with tempfile.NamedTemporaryFile("w") as journal:
         print(*map(json.dumps, lines), sep="\n", file=journal, flush=True)
-        return subprocess.check_output([sys.executable, REPORT, journal.name], text=True)
+        return subprocess.check_output([sys.executable, "-B", REPORT, journal.name], text=True)
 
 
 class ReportTest(unittest.TestCase):
@@ -52,7 +54,34 @@ class ReportTest(unittest.TestCase):
         text = report("", "add", {"road": records})
         self.assertIn("differ between backends: `add` on road, of 1", text)
         self.assertIn("- std failed `add` on road: no room", text)
-        self.assertIn("| 1.50 / - |", text)
+
+    def test_a_target_holds_for_both_groups_and_needs_latency_cases_level(self) -> None:
+        def verdict(real_peer: float, tiny_peer: float) -> str:
+            cases = {
+                "road": [record("cuda", 1), record("cusparse", 6)],
+                "m/one.mtx": [record("cuda", 1), record("cusparse", real_peer)],
+                "m/tiny.mtx": [record("cuda", 0.02), record("cusparse", tiny_peer)],
+            }
+            line = next(
+                line for line in report("any", "add", cases).splitlines() if "| `add` | GPU |" in line
+            )
+            return line.split("|")[-2].strip()
+
+        self.assertEqual(verdict(5, 0.02), "met")
+        self.assertEqual(verdict(4.9, 0.02), "**missed**")
+        self.assertEqual(verdict(5, 0.01), "**missed** in a latency case")
+        self.assertIn(
+            "| `transpose` | GPU | ≥ 2.5, each ≥ 1 | - | - | 0 | not measured |", report("any", "add", {})
+        )
+
+    def test_recorded_colorings_share_one_scale(self) -> None:
+        cases = {
+            "road": [record("cuda", 1), record("cusparse", 34.9 / 4)],
+            "stencil7": [record("cuda", 1), record("cusparse", 6.72)],
+        }
+        text = report("another", "color_fast", cases)
+        self.assertIn("scaled by 0.500", text)
+        self.assertIn("| 0.352 / 4 |", text)
 
 
 if __name__ == "__main__":

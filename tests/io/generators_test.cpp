@@ -51,7 +51,7 @@ std::uint64_t fingerprint(const HostMatrix& a) {
 TEST_CASE("generated matrices are canonical, and the same for any number of threads") {
   for (const std::string spec :
        {"stencil7:22", "stencil27:21", "elasticity:6", "road:150", "uniform:40000", "circuit:50000",
-        "rmat:14", "text:9000", "arrow:20000", "tridiagonal:20000"}) {
+        "rmat:14", "text:9000", "arrow:20000", "tridiagonal:20000", "wide:9000", "density:8"}) {
     CAPTURE(spec);
     const HostMatrix a = generate(spec, 1);
     REQUIRE(is_canonical(a));
@@ -74,6 +74,8 @@ TEST_CASE("structured generators have the entries that their formulas give") {
   CHECK(generate("stencil27:10").nnz() == 28 * 28 * 28);
   CHECK(generate("elasticity:10").nnz() == 9 * 28 * 28 * 28);
   CHECK(generate("arrow:10").nnz() == 28);
+  CHECK(generate("wide:10").nnz() == 80);
+  CHECK(std::abs(generate("density:8").nnz() - 8 * 4096) < 1000);
   CHECK(generate("tridiagonal:10").nnz() == 28);
 }
 

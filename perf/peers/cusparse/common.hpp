@@ -100,6 +100,8 @@ class Output {
 
 TrialPointer product(cusparseHandle_t handle, const Problem& problem, std::string_view method);
 TrialPointer dense_product(cusparseHandle_t handle, const Problem& problem, std::string_view method);
+TrialPointer top_row_dots(cusparseHandle_t handle, const Problem& problem, std::string_view method);
+TrialPointer blocked_spmv(cusparseHandle_t handle, const Problem& problem);
 TrialPointer transpose(cusparseHandle_t handle, const Problem& problem);
 TrialPointer add(cusparseHandle_t handle, const Problem& problem);
 TrialPointer color(cusparseHandle_t handle, const Problem& problem);

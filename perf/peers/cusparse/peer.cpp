@@ -29,6 +29,10 @@ class CusparsePeer : public CudaPeer {
       case Kernel::spgemm:
       case Kernel::galerkin:
         return problem.planned ? Methods{"reuse"} : Methods{"ALG1", "ALG2", "ALG3"};
+      case Kernel::top_row_dots:
+        return {"ALG1", "ALG2", "ALG3"};
+      case Kernel::blocked_spmv:
+        return {"bsrmv"};
       case Kernel::spmv:
         return {"ALG1", "ALG2"};
       case Kernel::spmm:
@@ -51,6 +55,10 @@ class CusparsePeer : public CudaPeer {
       case Kernel::spgemm:
       case Kernel::galerkin:
         return product(handle_.get(), problem, method);
+      case Kernel::top_row_dots:
+        return top_row_dots(handle_.get(), problem, method);
+      case Kernel::blocked_spmv:
+        return blocked_spmv(handle_.get(), problem);
       case Kernel::transpose:
         return transpose(handle_.get(), problem);
       case Kernel::add:

@@ -1,7 +1,9 @@
-// A B and A (B C), by cusparseSpGEMM or by its reuse path.
+// A B and A (B C), by cusparseSpGEMM or by its reuse path, and top row dots from batches of A B.
 #include <deque>
 
+#include "../batches.hpp"
 #include "common.hpp"
+#include "select_top.hpp"
 
 namespace riffle::peers::cusparse {
 namespace {
@@ -144,11 +146,62 @@ class Products : public compare::Trial {
   std::deque<Product> products_;
 };
 
+/// A product for each batch of rows, then a selection.
+class TopRowDots : public compare::Trial {
+ public:
+  TopRowDots(cusparseHandle_t handle, const Problem& problem, cusparseSpGEMMAlg_t algorithm)
+      : handle_(handle),
+        problem_(problem),
+        algorithm_(algorithm),
+        batches_(cut_into_batches(download(problem.a.offsets).data(), download(problem.segment_runs).data(),
+                                  problem.segment_runs.size - 1)),
+        best_(problem.y.size * sizeof(std::int64_t)) {
+    if (problem.columns != top_count) throw std::invalid_argument("the selection is built for another count");
+    for (const Batch& batch : batches_) {
+      const std::size_t bytes = batch.offsets.size() * sizeof(int);
+      check(cudaMemcpy(offsets_.emplace_back(bytes).get(), batch.offsets.data(), bytes, cudaMemcpyDefault));
+    }
+  }
+  void run() override {
+    for (std::size_t i = 0; i < batches_.size(); ++i) {
+      Product product(handle_, batches_[i].rows_of(problem_.a, offsets_[i].get<int>()), problem_.b);
+      product.multiply_once(algorithm_);
+      const std::int64_t first = std::int64_t{batches_[i].first_row} * top_count;
+      select_top(product.output().csr(), best_.get<std::int64_t>() + first, problem_.y.as<double>() + first);
+    }
+  }
+  compare::Result result() override {
+    return {{}, compare::array_of(best_.get<std::int64_t>(), problem_.y.size), problem_.y};
+  }
+
+ private:
+  static std::vector<int> download(const compare::Array& array) {
+    std::vector<int> copy(array.size);
+    check(cudaMemcpy(copy.data(), array.data, array.bytes(), cudaMemcpyDefault));
+    return copy;
+  }
+
+  cusparseHandle_t handle_;
+  Problem problem_;
+  cusparseSpGEMMAlg_t algorithm_;
+  std::vector<Batch> batches_;
+  std::vector<DeviceBuffer> offsets_;
+  DeviceBuffer best_;
+};
+
+cusparseSpGEMMAlg_t algorithm_named(std::string_view method) {
+  if (method == "ALG1") return CUSPARSE_SPGEMM_ALG1;
+  return method == "ALG2" ? CUSPARSE_SPGEMM_ALG2 : CUSPARSE_SPGEMM_ALG3;
+}
+
 }  // namespace
 
 TrialPointer product(cusparseHandle_t handle, const Problem& problem, std::string_view method) {
-  const auto frugal = method == "ALG2" ? CUSPARSE_SPGEMM_ALG2 : CUSPARSE_SPGEMM_ALG3;
-  return std::make_unique<Products>(handle, problem, method == "ALG1" ? CUSPARSE_SPGEMM_ALG1 : frugal);
+  return std::make_unique<Products>(handle, problem, algorithm_named(method));
+}
+
+TrialPointer top_row_dots(cusparseHandle_t handle, const Problem& problem, std::string_view method) {
+  return std::make_unique<TopRowDots>(handle, problem, algorithm_named(method));
 }
 
 }  // namespace riffle::peers::cusparse

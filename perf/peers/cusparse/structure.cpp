@@ -1,4 +1,4 @@
-// Transpose, add and coloring, which cuSPARSE offers through its older, typed interface.
+// Transpose, add, coloring and block SpMV, which cuSPARSE offers through its older, typed interface.
 #include "common.hpp"
 
 namespace riffle::peers::cusparse {
@@ -121,7 +121,31 @@ class Color : public compare::Trial {
   Info info_ = create<Info>(cusparseCreateColorInfo);
 };
 
+class BlockedSpmv : public compare::Trial {
+ public:
+  BlockedSpmv(cusparseHandle_t handle, const Problem& problem) : handle_(handle), problem_(problem) {
+    check(cudaMemsetAsync(problem.y.data, 0, problem.y.bytes()));  // the call may multiply y by beta
+  }
+  void run() override {
+    constexpr int side = 3;
+    const Operand a(problem_.b);
+    check(cusparseDbsrmv(handle_, CUSPARSE_DIRECTION_ROW, plain, a.rows, a.cols, a.entries, &unit,
+                         kind_.get(), a.values, a.offsets, a.indices, side, problem_.x.as<double>(),
+                         zero.data(), problem_.y.as<double>()));
+  }
+  compare::Result result() override { return {{}, {}, problem_.y}; }
+
+ private:
+  cusparseHandle_t handle_;
+  Problem problem_;
+  General kind_ = create<General>(cusparseCreateMatDescr);
+};
+
 }  // namespace
+
+TrialPointer blocked_spmv(cusparseHandle_t handle, const Problem& problem) {
+  return std::make_unique<BlockedSpmv>(handle, problem);
+}
 
 TrialPointer transpose(cusparseHandle_t handle, const Problem& problem) {
   return std::make_unique<Transpose>(handle, problem);

@@ -18,7 +18,7 @@ class DeviceMemory : public Memory {
     auto found = operands_.find(host.data);
     if (found == operands_.end()) {
       const Bytes copy = allocate<Bytes>(host.bytes());
-      Kokkos::deep_copy(copy, Kokkos::View<char*, Kokkos::HostSpace>(host.as<char>(), host.bytes()));
+      Kokkos::deep_copy(copy, HostBytes(host.as<char>(), host.bytes()));
       found = operands_.emplace(host.data, copy).first;
     }
     return {found->second.data(), host.size, host.element};
@@ -50,6 +50,26 @@ class DeviceMemory : public Memory {
     }
   }
 
+  Array copy(const Array& array, Memory& from, Arena& arena) override {
+    const auto block = std::make_shared<Bytes>(allocate<Bytes>(array.bytes()));
+    if (&from == this) {
+      Kokkos::deep_copy(*block, Bytes(array.as<char>(), array.bytes()));
+    } else {
+      Kokkos::deep_copy(*block, HostBytes(array.as<char>(), array.bytes()));
+    }
+    return arena.adopt(array, {block, block->data()});
+  }
+
+  Scan scan(const ScanRequest& request) override {
+    return scan_by(request, [](std::int64_t count, const auto& scanner) {
+      Scan sum;
+      Kokkos::parallel_reduce("riffle::compare::scan",
+                              Kokkos::RangePolicy<Kokkos::IndexType<std::int64_t>>(0, count), scanner,
+                              sum.checksum, sum.mismatches);
+      return sum;
+    });
+  }
+
   double measure_bandwidth() override {
     constexpr std::size_t bytes = std::size_t{1} << 29;
     constexpr int repeats = 10;
@@ -66,6 +86,7 @@ class DeviceMemory : public Memory {
 
  private:
   using Bytes = Kokkos::View<char*>;
+  using HostBytes = Kokkos::View<char*, Kokkos::HostSpace>;
   using Pinned = Kokkos::View<char*, Kokkos::SharedHostPinnedSpace>;
 
   template <class View>
