@@ -8,7 +8,7 @@ namespace riffle {
 enum class ColorMethod : std::uint8_t {
   fast,    ///< One greedy pass, in an order that keeps neighbouring rows together.
   best,    ///< Tries several orders and recolors: fewer colors for more time.
-  greedy,  ///< One greedy pass, largest degree first, with ties in random order.
+  greedy,  ///< One greedy pass, largest degree first with ties in random order, driven by counters.
   random,  ///< Random picks below an estimate of the colors needed, repaired in rounds.
 };
 

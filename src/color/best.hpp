@@ -10,12 +10,13 @@ namespace riffle::detail {
 /// From this effort on, the natural order and largest-first with ties by index are tried too.
 inline constexpr int effort_for_plain_orders = 2;
 
-/// Passes are cheap on a small graph, so it gets many.
+/// A pass seldom frees a color of a large graph. On a small one it often does, and costs little.
 inline Count recoloring_passes(Count vertices, Count total_reach, Count effort) {
-  constexpr Count work_for_effort = Count{1} << 23;
-  constexpr Count passes_for_effort = 64;
-  const Count affordable = effort * effort * work_for_effort / (total_reach + 8 * vertices);
-  return larger<Count>(1, smaller(affordable, effort * effort * smaller(vertices, passes_for_effort)));
+  constexpr Count work_of_one_pass = Count{1} << 20;
+  constexpr Count most_for_effort = 64;
+  const Count root = effort * work_of_one_pass / (total_reach + 8 * vertices);
+  const Count most = effort * effort * smaller(vertices, most_for_effort);
+  return larger<Count>(1, smaller(larger(root * root, effort * effort / 4), most));
 }
 
 /// Takes the classes in reverse, or on odd passes at random.
@@ -51,12 +52,14 @@ Count color_best(const Device& device, const Graph& graph, int effort, std::uint
   Count count = largest_first(device, graph, VertexOrder<Index>(graph.size(), seed), colors);
   if (effort >= effort_for_plain_orders) {
     const Buffer<Index> trial(device, graph.size());
-    const auto keep_if_better = [&](Count trial_count) {
+    for (const bool by_degree : {false, true}) {
+      if (count <= fewest_possible) break;
+      const PassLimits limits{.useless_count = count};
+      const Count trial_count = by_degree ? largest_first(device, graph, natural, trial.data(), limits)
+                                          : first_fit(device, graph, natural, trial.data(), limits);
       if (trial_count < count) copy(device, trial.data(), trial.size(), colors);
       count = smaller(count, trial_count);
-    };
-    if (count > fewest_possible) keep_if_better(first_fit(device, graph, natural, trial.data()));
-    if (count > fewest_possible) keep_if_better(largest_first(device, graph, natural, trial.data()));
+    }
   }
 
   const Count passes = recoloring_passes(graph.size(), graph.total_reach(), effort);

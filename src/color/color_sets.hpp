@@ -30,12 +30,20 @@ struct FirstFitBySets {
   ColorWord* tables;
   std::uint32_t* full_words;  ///< For each net, how many words from the first have no color free.
 
-  [[nodiscard]] RIFFLE_INLINE ColorWord& slot_of(Index net, std::uint32_t word) const {
+  /// Null if the table is full, as it can be only if a pattern was wrongly declared symmetric.
+  [[nodiscard]] RIFFLE_INLINE ColorWord* slot_of(Index net, std::uint32_t word) const {
     ColorWord* table = tables + 2 * Count{pass.graph.members.row_begin(net)};
     const Count size = 2 * Count{pass.graph.members.row_length(net)};
     Count slot = word < size ? word : word % static_cast<std::uint32_t>(size);
-    while (table[slot].colors != 0 && table[slot].word != word) slot = slot + 1 == size ? 0 : slot + 1;
-    return table[slot];
+    for (Count tries = 0; tries < size; ++tries, slot = slot + 1 == size ? 0 : slot + 1) {
+      if (table[slot].colors == 0 || table[slot].word == word) return table + slot;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] RIFFLE_INLINE std::uint32_t colors_in(Index net, std::uint32_t word) const {
+    const ColorWord* slot = slot_of(net, word);
+    return slot == nullptr ? 0 : slot->colors;
   }
 
   template <class Visit>
@@ -48,10 +56,11 @@ struct FirstFitBySets {
   RIFFLE_INLINE void record(const Team& team, Index vertex, Index color) const {
     const auto word = static_cast<std::uint32_t>(color / 32);
     for_each_net(vertex, team.lane(), Team::lanes, [&](Index net) {
-      ColorWord& slot = slot_of(net, word);
-      slot = {word, slot.colors | 1U << color % 32};
-      if (~slot.colors != 0) return;
-      while (~slot_of(net, full_words[net]).colors == 0) ++full_words[net];
+      ColorWord* slot = slot_of(net, word);
+      if (slot == nullptr) return;
+      *slot = {word, slot->colors | 1U << color % 32};
+      if (~slot->colors != 0) return;
+      while (~colors_in(net, full_words[net]) == 0) ++full_words[net];
     });
     team.sync();
   }
@@ -66,7 +75,7 @@ struct FirstFitBySets {
       team.sync();
       for_each_net(vertex, team.warp_index(), Team::warps, [&](Index net) {
         for (int word = warp.lane(); word < words; word += warp.lanes) {
-          team.scratch_or(scratch.taken + word, slot_of(net, first + word).colors);
+          team.scratch_or(scratch.taken + word, colors_in(net, first + word));
         }
       });
       if (team.lane() == 0) scratch.first_word = 0;
@@ -101,11 +110,11 @@ struct FirstFitBySets {
   }
 };
 
+/// The likely time, in visits by one worker of the parallel pass.
 template <class Device, class Graph>
-bool sets_are_quicker(const Device& device, const Graph& graph) {
+Count cost_of_sets(const Graph& graph) {
   using Tuning = typename Device::Tuning::Color;
-  return graph.total_reach() / device.workers() >
-         graph.rows.rows * Tuning::serial_vertex_cost + graph.rows.nnz * Tuning::serial_entry_cost;
+  return graph.rows.rows * Tuning::serial_vertex_cost + graph.rows.nnz * Tuning::serial_entry_cost;
 }
 
 template <class Device, class Graph>

@@ -6,6 +6,7 @@
 #include "color/balance.hpp"
 #include "color/best.hpp"
 #include "color/fast.hpp"
+#include "color/greedy.hpp"
 #include "color/prepare.hpp"
 #include "color/random.hpp"
 
@@ -19,7 +20,7 @@ Count run_method(const Device& device, const Graph& graph, const ColorOptions& o
     case ColorMethod::best:
       return color_best(device, graph, options.effort, options.seed, colors);
     case ColorMethod::greedy:
-      return largest_first(device, graph, VertexOrder<Index>(graph.size(), options.seed), colors);
+      return color_greedy(device, graph, options.seed, colors);
     case ColorMethod::random:
       return color_at_random(device, graph, options.seed, colors);
   }
@@ -29,9 +30,9 @@ Count run_method(const Device& device, const Graph& graph, const ColorOptions& o
 template <class Device, class Graph, class Index>
 Count color_graph(const Device& device, const Graph& graph, const ColorOptions& options, int base,
                   Index* colors) {
-  // Whatever allocates after its first pass works on a copy, so that a failure leaves the output alone.
-  const bool one_pass = (options.method == ColorMethod::fast || options.method == ColorMethod::greedy) &&
-                        options.balance == Balance::none;
+  // Whatever allocates after its first color works on a copy, so that a failure leaves the output alone.
+  const bool one_pass =
+      !Graph::has_nets && options.method == ColorMethod::fast && options.balance == Balance::none;
   const Buffer<Index> draft(device, one_pass ? 0 : graph.size());
   Index* target = one_pass ? colors : draft.data();
   const Count count = run_method(device, graph, options, target);
@@ -48,10 +49,12 @@ Count color(const Device& device, const PatternRef<Offset, Index>& a, const Colo
   }
   if (colored_vertices(a, options.kind) == 0) return 0;
   if (options.kind != ColorKind::distance1) {
-    return color_graph(device, prepare_nets(device, a, options.kind).graph, options, a.base, colors);
+    return color_graph(device, prepare_nets(device, a, options.kind, options.symmetry).graph, options, a.base,
+                       colors);
   }
   // Duplicates and the order within rows matter only through the lengths of rows.
-  const bool ignores_lengths = options.method == ColorMethod::fast && a.facts.longest_row < leading_length;
+  const bool ignores_lengths =
+      options.method == ColorMethod::fast && a.facts.longest_row < least_leading_length;
   if (ignores_lengths && options.symmetry == Symmetry::assume) {
     return color_graph(device, Adjacency<Offset, Index>{a}, options, a.base, colors);
   }

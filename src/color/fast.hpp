@@ -5,8 +5,14 @@
 
 namespace riffle::detail {
 
-/// Rows of this length lead. They are the hardest to color, and cost least when few colors exist.
-inline constexpr Count leading_length = 256;
+inline constexpr Count least_leading_length = 64;
+
+/// Rows of this length lead. They are the hardest to color, and cost least when few colors exist. Where
+/// all rows are about equally long, their own order is worth more.
+template <class Graph>
+Count leading_length_of(const Graph& graph) {
+  return std::clamp<Count>(5 * graph.total_reach() / 4 / graph.size(), least_leading_length, 256);
+}
 
 /// Four classes for each doubling of a length, which must be at least 4.
 RIFFLE_INLINE int length_class(Count length) {
@@ -18,6 +24,7 @@ RIFFLE_INLINE int length_class(Count length) {
 template <class Device, class Offset, class Index>
 Buffer<Index> leading_vertices(const Device& device, const Adjacency<Offset, Index>& graph,
                                std::uint64_t seed) {
+  const Count leading_length = leading_length_of(graph);
   if (graph.longest_reach() < leading_length) return {};
   const Selection<Index> found = select<Index>(
       device, "riffle::color::find_long_rows", graph.size(),
@@ -43,11 +50,12 @@ Count color_fast(const Device& device, const Adjacency<Offset, Index>& graph, st
   if (leading.size() > 0) {
     device.set_bytes(colors, static_cast<unsigned char>(no_color), graph.size() * sizeof(Index));
     const FirstFitPass<Graph> pass{graph, VertexOrder<Index>(leading.data()), colors, count.data(), false};
-    run_pass(device, FirstFitTiles<Graph>{pass, static_cast<Index>(leading.size()), 1, 0}, leading.size());
+    const int span = FirstFit<Device, Graph>::leading_span_for(device, leading.size());
+    run_pass(device, FirstFitTiles<Graph>{pass, static_cast<Index>(leading.size()), span, 0});
   }
-  const auto rest = even_tiles(
-      device, FirstFitPass<Graph>{graph, {graph.size(), seed}, colors, count.data(), leading.size() > 0});
-  run_pass(device, rest, divide_up<Count>(rest.size, rest.span));
+  run_pass(device,
+           even_tiles(device, FirstFitPass<Graph>{
+                                  graph, {graph.size(), seed}, colors, count.data(), leading.size() > 0}));
   return read_back(device, count.data());
 }
 

@@ -35,10 +35,14 @@ struct Adjacency {
   [[nodiscard]] Count longest_reach() const { return rows.facts.longest_row; }
   [[nodiscard]] Count total_reach() const { return rows.nnz; }
 
-  /// The number of neighbours. Needs canonical rows.
+  /// Needs canonical rows, as does the degree.
+  [[nodiscard]] RIFFLE_INLINE Offset ghosts_begin(Index vertex) const {
+    return rows.cols > rows.rows ? find_column(rows, vertex, rows.rows) : rows.row_end(vertex);
+  }
+
+  /// The number of neighbours.
   [[nodiscard]] RIFFLE_INLINE Count degree(Index vertex) const {
-    const Offset end = rows.cols > rows.rows ? find_column(rows, vertex, rows.rows) : rows.row_end(vertex);
-    return end - rows.row_begin(vertex) - (has_entry(rows, vertex, vertex) ? 1 : 0);
+    return ghosts_begin(vertex) - rows.row_begin(vertex) - (has_entry(rows, vertex, vertex) ? 1 : 0);
   }
 };
 

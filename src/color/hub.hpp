@@ -14,10 +14,13 @@ class HubFirstFit {
   static constexpr int words = 512;
   static constexpr int window = 32 * words;
   static constexpr int most_pending = Team::warps * Tuning::pending * 3 / 2;
+  /// Through nets, a neighbour is met many times. Those at this many positions back are set aside once.
+  static constexpr int recent = Graph::has_nets ? Tuning::recent_positions : 32;
 
  public:
   struct Scratch {
     std::uint32_t taken[words];
+    std::uint32_t met[recent / 32];
     Index pending[most_pending];
     int pending_count;
     WalkScratch<Offset> walks[Team::warps];
@@ -31,6 +34,7 @@ class HubFirstFit {
     if (!pass_.needs_color(vertex_)) return;
     for (;; base_ += window) {
       for (int word = team_.lane(); word < words; word += Team::lanes) scratch_.taken[word] = 0;
+      for (int word = team_.lane(); word < recent / 32; word += Team::lanes) scratch_.met[word] = 0;
       if (team_.lane() == 0) scratch_.pending_count = 0;
       team_.sync();
       read_neighbours();
@@ -99,6 +103,10 @@ class HubFirstFit {
 
   RIFFLE_INLINE void note(Index neighbour, Index state) {
     if (state >= uncolored_state(position_)) return mark(state);
+    if (const Index back = uncolored_state(position_) - state; Graph::has_nets && back < recent) {
+      const std::uint32_t bit = 1U << back % 32;
+      if ((team_.scratch_or(&scratch_.met[back / 32], bit) & bit) != 0) return;
+    }
     const int slot = team_.scratch_add(&scratch_.pending_count, 1);
     if (slot < most_pending) {
       scratch_.pending[slot] = neighbour;

@@ -25,7 +25,7 @@ bool is_valid_coloring(const Device& device, const PatternRef<Offset, Index>& a,
           }
         });
   } else {
-    find_losers(device, prepare_nets(device, a, kind).graph, colors, claims);
+    find_losers(device, prepare_nets(device, a, kind, Symmetry::check).graph, colors, claims);
   }
   return tally(
              device, "riffle::color::count_faults", size,

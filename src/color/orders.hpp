@@ -84,11 +84,17 @@ VertexGroups<Offset, Index> group_vertices(const Device& device, Count size, con
   return result;
 }
 
+/// An upper bound. Degrees through nets can pass any index type, so those from 2^30 up count as equal.
+template <class Graph>
+Count highest_degree(const Graph& graph) {
+  return smaller<Count>(graph.longest_reach(), Graph::has_nets ? 1 << 30 : graph.size() - 1);
+}
+
+/// Group g holds the vertices of degree highest_degree(graph) - g.
 template <class Device, class Graph, class Index>
 VertexGroups<typename Graph::Offset, Index> largest_degree_first(const Device& device, const Graph& graph,
                                                                  const VertexOrder<Index>& ties) {
-  // Degrees through nets can pass any index type. Those from 2^30 up count as equal.
-  const Count top = smaller<Count>(graph.longest_reach(), Graph::has_nets ? 1 << 30 : graph.size() - 1);
+  const Count top = highest_degree(graph);
   return group_vertices<typename Graph::Offset, Index>(
       device, graph.size(), ties, top + 1,
       RIFFLE_LAMBDA(Index vertex) { return top - smaller(graph.degree(vertex), top); });

@@ -40,22 +40,16 @@ bool is_symmetric(const Device& device, const PatternRef<Offset, Index>& a) {
   return read_back(device, unmatched.data()) == 0;
 }
 
-enum class Diagonal : std::uint8_t {
-  as_stored,
-  full,  ///< Every row lists itself, and no ghosts.
-};
-
-/// The canonical union of the rows of `a` and `mirror`, which may have more rows or fewer, or none.
+/// The canonical union of the rows of `a` and `mirror`, which may have more rows or fewer.
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> unite_rows(const Device& device, const PatternRef<Offset, Index>& a,
-                                   PatternRef<Offset, Index> mirror, Diagonal diagonal) {
+                                   PatternRef<Offset, Index> mirror) {
   if (mirror.rows > a.rows) {
     mirror.rows = a.rows;
     mirror.nnz = read_back(device, mirror.offsets + a.rows) - mirror.base;
   }
-  const int loops = diagonal == Diagonal::full ? 1 : 0;
-  const Count cols = loops == 1 ? a.rows : larger(a.rows, a.cols);
-  const Count nnz = a.nnz + mirror.nnz + loops * a.rows;
+  const Count cols = larger(a.rows, a.cols);
+  const Count nnz = a.nnz + mirror.nnz;
   check_fits<Offset, Index>("color", {a.rows, cols, nnz, 0});
   const Buffer<Offset> offset_buffer(device, a.rows + 1);
   const Buffer<Index> column_buffer(device, nnz);
@@ -64,43 +58,62 @@ EntryMap<Offset, Index> unite_rows(const Device& device, const PatternRef<Offset
   for_each(
       device, "riffle::color::unite_offsets", a.rows + 1, RIFFLE_LAMBDA(Count row) {
         const Count mirrored = row < mirror.rows ? mirror.row_begin(row) : mirror.nnz;
-        offsets[row] = static_cast<Offset>(a.row_begin(row) + mirrored + loops * row);
-        if (loops == 1 && row < a.rows) columns[offsets[row]] = static_cast<Index>(row);
+        offsets[row] = static_cast<Offset>(a.row_begin(row) + mirrored);
       });
   for (const bool first : {true, false}) {
     const PatternRef<Offset, Index> part = first ? a : mirror;
     for_each_entry(
         device, "riffle::color::unite_columns", part, EveryRow{}, RIFFLE_LAMBDA(Entry<Offset, Index> entry) {
-          const Offset shift = first ? offsets[entry.row] + loops - part.row_begin(entry.row)
+          const Offset shift = first ? offsets[entry.row] - part.row_begin(entry.row)
                                      : offsets[entry.row + 1] - part.row_end(entry.row);
-          columns[entry.position + shift] = entry.column < cols ? entry.column : entry.row;
+          columns[entry.position + shift] = entry.column;
         });
   }
-  const Count longest = smaller(nnz, a.facts.longest_row + mirror.facts.longest_row + loops);
+  const Count longest = smaller(nnz, a.facts.longest_row + mirror.facts.longest_row);
   return canonical_pattern(
       device, PatternRef<Offset, Index>{a.rows, cols, nnz, offsets, columns, 0, {false, longest}});
-}
-
-template <class Device, class Offset, class Index>
-bool has_full_diagonal(const Device& device, const PatternRef<Offset, Index>& a) {
-  return a.rows == a.cols && tally(
-                                 device, "riffle::color::check_diagonal", a.rows, RIFFLE_LAMBDA(Count row) {
-                                   return has_entry(a, row, row) ? 0 : 1;
-                                 }).sum == 0;
 }
 
 /// The canonical pattern of a + a^T, in a's rows.
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> symmetric_pattern(const Device& device, const PatternRef<Offset, Index>& a,
-                                          Symmetry symmetry, Diagonal diagonal = Diagonal::as_stored) {
+                                          Symmetry symmetry) {
   EntryMap<Offset, Index> given = canonical_pattern(device, a);
-  EntryMap<Offset, Index> mirror;
-  if (symmetry == Symmetry::check && !is_symmetric(device, given.pattern)) {
-    mirror = transpose_pattern(device, given.pattern);
-  } else if (diagonal == Diagonal::as_stored || has_full_diagonal(device, given.pattern)) {
-    return given;
-  }
-  return unite_rows(device, given.pattern, mirror.pattern, diagonal);
+  if (symmetry == Symmetry::assume || is_symmetric(device, given.pattern)) return given;
+  return unite_rows(device, given.pattern, transpose_pattern(device, given.pattern).pattern);
+}
+
+/// Each row of a canonical pattern with its own vertex, and without ghosts.
+template <class Device, class Offset, class Index>
+EntryMap<Offset, Index> closed_neighbourhoods(const Device& device, EntryMap<Offset, Index> given) {
+  const PatternRef<Offset, Index> a = given.pattern;
+  const Adjacency<Offset, Index> graph{a};
+  EntryMap<Offset, Index> closed;
+  closed.offsets = {device, a.rows + 1};
+  Offset* offsets = closed.offsets.data();
+  const Tally lengths = tally(
+      device, "riffle::color::close_rows", a.rows, RIFFLE_LAMBDA(Count row) {
+        return offsets[row] = static_cast<Offset>(graph.degree(static_cast<Index>(row)) + 1);
+      });
+  if (a.rows == a.cols && lengths.sum == a.nnz) return given;
+  check_fits<Offset, Index>("color", {a.rows, a.rows, lengths.sum, 0});
+  counts_to_offsets(device, offsets, a.rows, offsets);
+  closed.columns = {device, lengths.sum};
+  Index* columns = closed.columns.data();
+  for_each(
+      device, "riffle::color::place_loops", a.rows, RIFFLE_LAMBDA(Count row) {
+        columns[offsets[row] + (find_column(a, row, row) - a.row_begin(row))] = static_cast<Index>(row);
+      });
+  for_each_entry(
+      device, "riffle::color::place_neighbours", a, EveryRow{}, RIFFLE_LAMBDA(Entry<Offset, Index> entry) {
+        if (entry.column == entry.row || entry.column >= a.rows) return;
+        const Offset shift = entry.column < entry.row
+                                 ? offsets[entry.row] - a.row_begin(entry.row)
+                                 : offsets[entry.row + 1] - graph.ghosts_begin(entry.row);
+        columns[entry.position + shift] = entry.column;
+      });
+  closed.pattern = {a.rows, a.rows, lengths.sum, offsets, columns, 0, {true, lengths.highest}};
+  return closed;
 }
 
 /// The nets of any kind but distance 1, with the arrays behind them.
@@ -138,11 +151,10 @@ void measure_reaches(const Device& device, Nets<Offset, Index>& graph, Count* re
 
 template <class Device, class Offset, class Index>
 PreparedNets<Offset, Index> prepare_nets(const Device& device, const PatternRef<Offset, Index>& a,
-                                         ColorKind kind) {
+                                         ColorKind kind, Symmetry symmetry) {
   PreparedNets<Offset, Index> nets;
   if (kind == ColorKind::distance2) {
-    // Never trusted: a net's tables are sized by its members, so no other vertex may list it.
-    nets.pattern = symmetric_pattern(device, a, Symmetry::check, Diagonal::full);
+    nets.pattern = closed_neighbourhoods(device, symmetric_pattern(device, a, symmetry));
     nets.graph = {nets.pattern.pattern, nets.pattern.pattern};
   } else {
     nets.pattern = canonical_pattern(device, a);

@@ -101,7 +101,7 @@ Count color_at_random(const Device& device, const Graph& graph, std::uint64_t se
     }
   }
   const Index count = close_gaps(device, size, claims.data(), colors);
-  return first_fit(device, graph, VertexOrder<Index>(size, seed), colors, count);
+  return first_fit(device, graph, VertexOrder<Index>(size, seed), colors, {.given_count = count});
 }
 
 }  // namespace riffle::detail

@@ -2,6 +2,7 @@
 #include <riffle/independent_set.hpp>
 
 #include "color/sample_graphs.hpp"
+#include "support/events.hpp"
 
 namespace riffle::test {
 namespace {
@@ -145,7 +146,7 @@ TEST_CASE("color: a large graph is shuffled in longer blocks", "[color]") {
   check_colors(a, {}, {}, Size::large);
 }
 
-TEST_CASE("color: long nets and long paths take linear time", "[color]") {
+TEST_CASE("color: long nets take linear time", "[color]") {
   const auto check = [](const Csr<double>& a, const ColorOptions& options, std::int64_t count, Size size) {
     for_each_backend(size, [&](const auto& exec) {
       const auto matrix = upload(exec, a);
@@ -157,7 +158,70 @@ TEST_CASE("color: long nets and long paths take linear time", "[color]") {
   check(star(14000), {.kind = ColorKind::columns}, 14000, Size::small);
   check(star(200000), {.kind = ColorKind::distance2}, 200000, Size::large);
   check(star(200000), {}, 2, Size::large);
-  check(tridiagonal(1000000), {.method = ColorMethod::best}, 2, Size::large);
+}
+
+TEST_CASE("color: a path of ten million vertices and a star take few launches", "[color]") {
+  constexpr int path_size = 10000000;
+  constexpr int star_size = 200000;
+  std::vector<int> offsets(path_size + 1);
+  std::vector<int> columns(2 * path_size - 2);
+  for (int entry = 0; entry < std::ssize(columns); ++entry) columns[entry] = entry / 2 + 1 - entry % 2;
+  for (int row = 1; row <= path_size; ++row) offsets[row] = std::min(2 * row - 1, 2 * path_size - 2);
+  const auto check = [](const auto& exec, const auto& graph, ColorMethod method, int most_colors) {
+    INFO("method " << int(method) << ", " << graph.rows() << " vertices");
+    const auto colors = upload(exec, std::vector<int>(graph.rows()));
+    Count count = 0;
+    const Events events = events_of(
+        [&] { count = color_into(exec, graph, colors, {.method = method, .symmetry = Symmetry::assume}); });
+    CHECK_FALSE(events.launches.empty());
+    CHECK(events.launches.size() < 64);
+    CHECK(count <= most_colors);
+    CHECK(is_valid_coloring(exec, graph, colors));
+  };
+  const auto check_all = [&](const auto& exec) {
+    const auto path = csr_pattern(exec, path_size, path_size, upload(exec, offsets), upload(exec, columns));
+    const auto hub = upload(exec, star(star_size));
+    for (const ColorMethod method : methods) {
+      const bool is_random = method == ColorMethod::random;
+      check(exec, path, method, method == ColorMethod::best ? 2 : is_random ? 4 : 3);
+      check(exec, hub, method, is_random ? 5 : 2);
+    }
+  };
+  on_gpu() ? check_all(Kokkos::DefaultExecutionSpace()) : check_all(Kokkos::DefaultHostExecutionSpace());
+}
+
+TEST_CASE("color: a pattern wrongly declared symmetric still gets colors in range", "[color]") {
+  Random random(13);
+  const Csr<double> scattered = matrix_from<double>(
+      random, 300, 300, [](auto row) { return row == 7 ? 2000 : 5; },
+      [&](auto) { return below(random, 300); });
+  // All rows list the first three, of which only one lists many back.
+  const Csr<double> one_sided = matrix_from<double>(
+      random, 9000, 9000, [](auto row) { return row == 0 ? 30000 : 3; },
+      [&](auto row) { return row == 0 ? below(random, 9000) : below(random, 3); });
+  const auto check = [](const Csr<double>& a, ColorMethod method, ColorKind kind, Size size) {
+    for_each_backend(size, [&](const auto& exec) {
+      const auto coloring = color(
+          exec, upload(exec, a), {.method = method, .kind = kind, .symmetry = Symmetry::assume, .effort = 0});
+      const Numbers colors = from_zero(exec, coloring.colors);
+      CHECK(std::ranges::min(colors) >= 0);
+      CHECK(std::ranges::max(colors) < coloring.count);
+    });
+  };
+  for (const ColorMethod method : methods) {
+    check(scattered, method, ColorKind::distance1, Size::small);
+    check(one_sided, method, ColorKind::distance2, Size::large);
+  }
+}
+
+TEST_CASE("color: nets that need far more colors than they have members", "[color]") {
+  // Each pair of columns has a row of its own, which it shares with the last column.
+  constexpr std::int64_t size = 500;
+  std::vector<Numbers> pairs;
+  for (std::int64_t second = 0; second < size; ++second) {
+    for (std::int64_t first = 0; first < second; ++first) pairs.push_back({first, second, size});
+  }
+  CHECK(count_colors(from_rows(size + 1, pairs), {.kind = ColorKind::columns}, Size::large) == size + 1);
 }
 
 TEST_CASE("color: overlapping long nets equal the reference", "[color]") {

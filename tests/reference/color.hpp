@@ -132,9 +132,10 @@ inline Numbers largest_first(const ConflictGraph& graph, const Numbers& ties) {
 }
 
 inline Numbers color_fast(const ConflictGraph& graph, std::uint64_t seed) {
+  const auto long_row = std::clamp<std::int64_t>(graph.total_reach() * 5 / (4 * graph.size()), 64, 256);
   Numbers long_rows;
   for (std::int64_t vertex = 0; vertex < graph.size() && !graph.has_nets; ++vertex) {
-    if (graph.reach[vertex] >= 256) long_rows.push_back(vertex);
+    if (graph.reach[vertex] >= long_row) long_rows.push_back(vertex);
   }
   Numbers leading = permutation(std::ssize(long_rows), seed);
   for (std::int64_t& vertex : leading) vertex = long_rows[vertex];
@@ -174,7 +175,8 @@ inline Numbers color_best(const ConflictGraph& graph, std::int64_t effort, std::
   for (const Numbers& trial : {first_fit(graph, natural), largest_first(graph, natural)}) {
     if (effort >= 2 && color_count(trial) < color_count(colors)) colors = trial;
   }
-  const std::int64_t passes = std::min((effort * effort << 23) / (graph.total_reach() + 8 * size),
+  const std::int64_t root = (effort << 20) / (graph.total_reach() + 8 * size);
+  const std::int64_t passes = std::min(std::max(root * root, effort * effort / 4),
                                        effort * effort * std::min<std::int64_t>(size, 64));
   for (std::int64_t pass = 0; (pass == 0 || pass < passes) && color_count(colors) > fewest; ++pass) {
     const std::int64_t count = color_count(colors);

@@ -25,6 +25,23 @@ struct CudaTuning::Color {
   static constexpr int serial_entry_cost = 100;
   /// Words of colors that the serial pass tries at once.
   static constexpr int serial_words = 32;
+  /// How many positions back a hub remembers which neighbours it has set aside. Costs a bit each.
+  static constexpr int recent_positions = 4096;
+
+  // First fit by counters.
+  /// Neighbours that a lane has in flight, and the longest rows that are read by their own lanes.
+  static constexpr int counter_items = 4;
+  static constexpr int counter_row_length = 4;
+  /// Vertices whose counters a warp sets before it appends the ready ones to the queue.
+  static constexpr int counted_per_warp = 64;
+  /// A warp claims queue slots for about this many entries. More spare the queue's counts; fewer spread
+  /// a narrow front over more warps.
+  static constexpr int entries_per_claim = 256;
+  static constexpr int widest_claim = 32;
+  /// Teams on each multiprocessor that take from the queue.
+  static constexpr int draining_teams = 8;
+  /// Looks at an empty slot between checks that more can come.
+  static constexpr int waits_per_check = 256;
 };
 
 }  // namespace riffle::detail

@@ -11,6 +11,9 @@ struct HostTuning::Color {
   /// so the running tiles must be a small part of the graph.
   static constexpr int longest_tile = 1024;
   static constexpr int tiles_per_worker = 64;
+  /// The same for the long rows that lead the `fast` method.
+  static constexpr int longest_leading_tile = 16;
+  static constexpr int leading_tiles_per_worker = 8;
   /// How many vertices ahead neighbours are prefetched, and for how many at a time.
   static constexpr int prefetch_distance = 32;
   static constexpr int prefetch_group = 16;
@@ -28,6 +31,19 @@ struct HostTuning::Color {
   static constexpr int serial_entry_cost = 100;
   /// Words of colors that the serial pass tries at once.
   static constexpr int serial_words = 4;
+  /// The same for one vertex in the serial pass over masks, where an entry costs one visit.
+  static constexpr int mask_vertex_cost = 4;
+  /// How many vertices ahead that pass prefetches rows.
+  static constexpr int mask_prefetch_distance = 8;
+
+  // First fit by counters. The GPU's tuning explains these.
+  static constexpr int counter_items = 1;
+  static constexpr int counter_row_length = 1 << 20;
+  static constexpr int counted_per_warp = 1024;
+  static constexpr int entries_per_claim = 2048;
+  static constexpr int widest_claim = 256;
+  static constexpr int draining_teams = 1;
+  static constexpr int waits_per_check = 16;
 };
 
 }  // namespace riffle::detail
