@@ -35,12 +35,13 @@ RIFFLE_INLINE Value times_real(double factor, Value value) {
   }
 }
 
-/// A step counts the tiles of a symmetric sweep: all of them forward, then all of them backward.
+/// A step counts the tiles of a symmetric sweep: all of them forward, then all of them backward, but for
+/// the first `skipped` of those.
 template <class Device, class Value, class Offset, class Index>
 struct SweepTiles {
   using Tuning = typename Device::Tuning::GaussSeidel;
   using Team = TeamOf<Device, Tuning::lanes>;
-  static constexpr bool ordered_tiles = Tuning::one_launch;
+  static constexpr bool ordered_tiles = Tuning::small_class_tiles > 0;
   static constexpr int items = Tuning::tile_entries / Team::lanes;
   using Scratch = SumScratch<Value, Tuning::tile_entries>;
   using Tile = SweepTile<Offset, Index>;
@@ -55,8 +56,9 @@ struct SweepTiles {
   Value* x;
   double relaxation;
   Count tile_count;
-  Count* finished;
+  Count skipped;
   Count first_step = 0;
+  Count* finished = nullptr;  ///< Null if the launch has one class, whose tiles need not wait.
 
   /// What the update of one row needs besides x.
   struct Row {
@@ -77,7 +79,7 @@ struct SweepTiles {
 
   /// No tile finishes before the classes ahead of its own, so a count of finished tiles tells enough.
   RIFFLE_INLINE void wait_for_steps(const Team& team, Count step) const {
-    if constexpr (Tuning::one_launch) {
+    if (ordered_tiles && finished != nullptr) {
       if (team.lane() == 0) {
         while (team.atomic_load(finished) < step - first_step) team.pause();
         team.memory_fence();
@@ -87,7 +89,7 @@ struct SweepTiles {
   }
 
   RIFFLE_INLINE void report_finished(const Team& team) const {
-    if constexpr (Tuning::one_launch) {
+    if (ordered_tiles && finished != nullptr) {
       team.sync();
       if (team.lane() != 0) return;
       team.memory_fence();
@@ -127,13 +129,14 @@ struct SweepTiles {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count launched) const {
     const Count step = first_step + launched;
     const bool forward = step < tile_count;
-    // Without waits, a class goes up through memory in either direction, which suits prefetchers.
-    Count index = forward ? step : 2 * tile_count - 1 - step;
-    if (!forward && !Tuning::one_launch)
+    const Count last_step = 2 * tile_count - skipped;
+    // On a CPU, a class goes up through memory in either direction, which suits prefetchers.
+    Count index = forward ? step : last_step - 1 - step;
+    if (!forward && !ordered_tiles)
       index = Count{tiles[index].class_begin} + tiles[index].class_end - 1 - index;
     const Tile tile = tiles[index];
     const Tile next = tiles[index + 1];
-    const Count ready_step = forward ? tile.class_begin : 2 * tile_count - tile.class_end;
+    const Count ready_step = forward ? tile.class_begin : last_step - tile.class_end;
     const auto term = [&](Count entry) RIFFLE_INLINED { return values[entry] * x[columns[entry]]; };
     if (next.first_row - tile.first_row == 1 &&
         next.first_entry - tile.first_entry > Tuning::longest_short_row) {
@@ -152,42 +155,54 @@ struct SweepTiles {
   }
 };
 
+/// Launches the classes whose steps lie between consecutive bounds. Small classes share a launch, in
+/// which they wait for each other.
+template <class Device, class Kernel, class Bound>
+void run_classes(const Device& device, Kernel kernel, Count* finished, Count first, Count last,
+                 const Bound& bound) {
+  const auto is_small = [&](Count turn) {
+    return bound(turn + 1) - bound(turn) <= Count{Kernel::Tuning::small_class_tiles} * device.workers();
+  };
+  for (Count begin = first, end = first; begin < last; begin = end) {
+    for (++end; end < last && is_small(end - 1) && is_small(end);) ++end;
+    kernel.first_step = bound(begin);
+    kernel.finished = end - begin > 1 ? finished : nullptr;
+    if (kernel.finished != nullptr) zero(device, finished, 1);
+    launch(device, "riffle::gauss_seidel::sweep", bound(end) - bound(begin), kernel);
+  }
+}
+
 template <class Device, class Value, class Offset, class Index>
 void sweep(const Device& device, const PlannedSweeps<Value, Offset, Index>& plan, const Value* b, Value* x,
            const SweepOptions& options) {
-  using Kernel = SweepTiles<Device, Value, Offset, Index>;
   if (options.sweeps < 0) refuse("gauss_seidel: sweeps is ", options.sweeps, " but cannot be negative");
   const SweepLayout<Offset, Index>& layout = plan.layout;
   const std::vector<Index>& starts = layout.class_tiles;
+  const Count classes = std::ssize(starts) - 1;
   const Count tiles = starts.back();
-  Kernel kernel{layout.tiles.data(),
-                layout.rows.data(),
-                layout.offsets.data(),
-                layout.columns.data(),
-                plan.values.data(),
-                plan.diagonal.data(),
-                b,
-                x,
-                options.relaxation,
-                tiles,
-                layout.finished_tiles.data()};
-  const auto run_steps = [&](Count begin, Count end) {
-    kernel.first_step = begin;
-    launch(device, "riffle::gauss_seidel::sweep", end - begin, kernel);
+  // Without relaxation, a class that runs twice in a row gets the same values again.
+  const bool skips = options.direction == Sweep::symmetric && options.relaxation == 1 && classes > 0;
+  const Count backward_classes = classes - (skips ? 1 : 0);
+  const Count backward_tiles = starts[backward_classes];
+  const SweepTiles<Device, Value, Offset, Index> kernel{layout.tiles.data(),
+                                                        layout.rows.data(),
+                                                        layout.offsets.data(),
+                                                        layout.columns.data(),
+                                                        plan.values.data(),
+                                                        plan.diagonal.data(),
+                                                        b,
+                                                        x,
+                                                        options.relaxation,
+                                                        tiles,
+                                                        tiles - backward_tiles};
+  const Count turns = classes + backward_classes;
+  const auto first_step = [&](Count turn) -> Count {
+    return turn <= classes ? starts[turn] : tiles + backward_tiles - starts[turns - turn];
   };
-  const bool forward = options.direction != Sweep::backward;
-  const bool backward = options.direction != Sweep::forward;
   for (int done = 0; done < options.sweeps; ++done) {
-    if constexpr (Kernel::Tuning::one_launch) {
-      zero(device, kernel.finished, 1);
-      run_steps(forward ? 0 : tiles, backward ? 2 * tiles : tiles);
-    } else {
-      for (std::size_t end = 1; forward && end < starts.size(); ++end)
-        run_steps(starts[end - 1], starts[end]);
-      for (std::size_t end = starts.size() - 1; backward && end > 0; --end) {
-        run_steps(2 * tiles - starts[end], 2 * tiles - starts[end - 1]);
-      }
-    }
+    const Count first = options.direction == Sweep::backward ? classes : skips && done > 0 ? 1 : 0;
+    run_classes(device, kernel, layout.finished_tiles.data(), first,
+                options.direction == Sweep::forward ? classes : turns, first_step);
   }
 }
 

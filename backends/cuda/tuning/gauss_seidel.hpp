@@ -10,8 +10,9 @@ struct CudaTuning::GaussSeidel {
   static constexpr int tile_entries = 2048;
   /// A longer row gets a tile of its own. Tiles keep this much room for their last row.
   static constexpr int longest_short_row = 256;
-  /// Tiles wait for earlier classes inside one launch, which saves a launch for each class.
-  static constexpr bool one_launch = true;
+  /// Classes of up to this many tiles for each multiprocessor share a launch and wait for each other. That
+  /// saves launches, and costs each tile a fence.
+  static constexpr int small_class_tiles = 8;
 };
 
 }  // namespace riffle::detail

@@ -11,7 +11,7 @@ struct HostTuning::GaussSeidel {
   /// A longer row gets a tile of its own. Tiles keep this much room for their last row.
   static constexpr int longest_short_row = 1024;
   /// With a launch for each class, a thread gets the same rows in every sweep, and finds them in its cache.
-  static constexpr bool one_launch = false;
+  static constexpr int small_class_tiles = 0;
 };
 
 }  // namespace riffle::detail
