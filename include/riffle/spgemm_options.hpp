@@ -9,8 +9,9 @@ namespace riffle {
 enum class SpgemmMethod : std::uint8_t {
   /// Each row by the accumulator that suits it.
   automatic,
-  /// Expand all products, merge each row's sorted runs and add neighbours. It takes about 24 bytes a
-  /// product, so with 2^31 products or more, or too small a `workspace_bytes`, rows go the automatic way.
+  /// Expand all products, merge each row's sorted runs and add neighbours. It takes about 20 bytes a
+  /// product. With near 2^31 products or entries, or too small a `workspace_bytes`, rows go the automatic
+  /// way.
   segmented_merge,
 };
 
@@ -18,7 +19,8 @@ struct SpgemmOptions {
   Op op_a = Op::none;
   Op op_b = Op::none;
   SpgemmMethod method = SpgemmMethod::automatic;
-  /// Bounds the workspace that only buys speed; by default, to the size of the inputs plus 128 MiB.
+  /// Bounds the workspace that only buys speed; by default, to the size of the inputs plus 128 MiB,
+  /// and for a plan the size of the result too.
   /// About 21 bytes a row, and a copy of an input that must be transposed or sorted, are always needed.
   std::optional<Count> workspace_bytes{};
 };

@@ -65,11 +65,11 @@ struct BitmapRows {
 
   RIFFLE_INLINE Listed fetch(const Warp& warp, Count item) const {
     const Index row = job.rows.rows[item];
-    Listed listed{job.factors.a.row_begin(row), job.factors.a.row_end(row), 0, 0, row, {}};
+    Listed listed{job.factors.a.row_begin(row), job.factors.a.row_end(row), 0, 0, row,
+                  job.states.methods[row]};
     if constexpr (pass == Pass::write) {
       listed.first_result = job.output.offsets[row] - job.output.base;
       listed.results = job.states.counts[row];
-      listed.method = job.states.methods[row];
     }
     if constexpr (Warp::lanes > 1) {
       warp.prefetch(pass == Pass::write ? static_cast<const void*>(job.saved.at(listed.begin))
@@ -141,6 +141,7 @@ struct BitmapRows {
       for (int item = 0; item < size; ++item) {
         if (item % Warp::lanes == 0) own = fetch(warp, first + smaller(item + warp.lane(), size - 1));
         const Listed listed = own.from_lane(warp, item % Warp::lanes);
+        if (listed.method == RowMethod::twin) continue;
         if constexpr (pass == Pass::count) {
           count_row(warp, bitmap, listed.row, listed.begin, listed.end);
         } else {

@@ -18,12 +18,13 @@ struct DenseWindows {
   int threads;
 };
 
-template <class Device, int Capacity, Entries entries, class Value, class Offset, class Index>
+template <class Device, int Capacity, int Rows, Entries entries, class Value, class Offset, class Index>
 class LaneSums {
   using Tuning = SpgemmTuning<Device>;
   using Lane = TeamOf<Device, 1>;
   using Directory = ColumnDirectory<Lane, Capacity, Tuning::buckets, Index>;
   using Key = typename Directory::Key;
+  using Sums = RowValues<Value, Rows>;
   using Job = ValueJob<Value, Offset, Index>;
   using Task = TaskSpan<Offset, Index>;
 
@@ -32,16 +33,17 @@ class LaneSums {
 
   static RIFFLE_HOST_INLINE void run(const Lane& lane, Scratch& scratch, const Job& job, const Task& task,
                                      const DenseWindows<Value>& windows) {
-    if (task.highest - task.lowest < windows.size && lane.worker() < windows.threads) {
-      sum_densely(lane, job, task, windows.sums + lane.worker() * windows.size,
-                  static_cast<Key>(windows.size - 1));
+    const Count cells = windows.size / Rows;
+    if (task.highest - task.lowest < cells && lane.worker() < windows.threads) {
+      sum_densely(lane, job, task, reinterpret_cast<Sums*>(windows.sums + lane.worker() * windows.size),
+                  static_cast<Key>(cells - 1));
     } else {
-      sum_by_directory(lane, scratch, job, task);
+      for (int row = 0; row < task.rows; ++row) sum_by_directory(lane, scratch, job, task.for_row(row));
     }
   }
 
  private:
-  /// Calls add(weight, segment) for each row of B, in order.
+  /// Calls add(entry of A, segment) for each row of B, in order.
   template <class Add>
   static RIFFLE_HOST_INLINE void for_each_row(const Lane& lane, const Job& job, const Task& task, Add add) {
     if (task.a_begin == task.a_end) return;
@@ -49,13 +51,13 @@ class LaneSums {
     const bool narrows = task.from > 0 || task.to < job.c.cols;
     for (Count entry = task.a_begin; entry < task.a_end; ++entry) {
       if (scattered) job.factors.prefetch_after(lane, entry, job.factors.b.columns, job.values.b);
-      add(job.values.a[entry],
+      add(entry,
           narrows ? job.factors.b_row(lane, entry, task.from, task.to) : job.factors.b_row(lane, entry));
     }
   }
 
   static RIFFLE_HOST_INLINE void sum_densely(const Lane& lane, const Job& job, Task task,
-                                             Value* __restrict sums, Key mask) {
+                                             Sums* __restrict sums, Key mask) {
     const Index* own = job.c.columns + task.first;
     const Index* __restrict columns = job.factors.b.columns;
     const Value* __restrict values = job.values.b;
@@ -66,26 +68,29 @@ class LaneSums {
       task.from = 0;
       task.to = static_cast<Index>(job.c.cols);
     }
-    for (int place = 0; place < task.size; ++place) sums[(own[place] + rebase) & mask] = Value{};
-    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) RIFFLE_INLINED {
+    for (int place = 0; place < task.size; ++place) sums[(own[place] + rebase) & mask] = {};
+    for_each_row(lane, job, task, [&](Count entry, Segment<Offset> row) RIFFLE_INLINED {
+      const Sums weight = weights_of<Rows>(lane, job, task, entry);
       if (entries == Entries::masked && row.length() > 32 * Count{task.size}) {
         for (int place = 0; place < task.size; ++place) {
           row.begin = job.factors.first_from(lane, row, own[place] - job.c.base);
           if (row.length() > 0 && static_cast<Key>(columns[row.begin]) == own[place] + rebase) {
-            sums[columns[row.begin] & mask] += weight * values[row.begin];
+            sums[columns[row.begin] & mask].add_product(weight, values[row.begin]);
           }
         }
         return;
       }
       Count at = row.begin;
       for (; at + 4 <= row.end; at += 4) {
-        for (int step = 0; step < 4; ++step) sums[columns[at + step] & mask] += weight * values[at + step];
+        for (int step = 0; step < 4; ++step)
+          sums[columns[at + step] & mask].add_product(weight, values[at + step]);
       }
-      for (; at < row.end; ++at) sums[columns[at] & mask] += weight * values[at];
+      for (; at < row.end; ++at) sums[columns[at] & mask].add_product(weight, values[at]);
     });
-    Value* __restrict results = job.values.c + task.first;
-    for (int place = 0; place < task.size; ++place) {
-      results[place] = scaled(job.values.alpha, sums[(own[place] + rebase) & mask]);
+    for (int row = 0; row < (Rows == 1 ? 1 : task.rows); ++row) {
+      Value* __restrict results = job.values.c + task.for_row(row).first;
+      for (int place = 0; place < task.size; ++place)
+        results[place] = scaled(job.values.alpha, sums[(own[place] + rebase) & mask].of[row]);
     }
   }
 
@@ -96,7 +101,8 @@ class LaneSums {
     const Key origin = task.lowest + job.factors.b.base;
     Value* __restrict sums = job.values.c + task.first;
     for (int place = 0; place < task.size; ++place) sums[place] = Value{};
-    for_each_row(lane, job, task, [&](Value weight, Segment<Offset> row) RIFFLE_INLINED {
+    for_each_row(lane, job, task, [&](Count entry, Segment<Offset> row) RIFFLE_INLINED {
+      const Value weight = job.values.a[entry];
       for (Count at = row.begin; at < row.end; ++at) {
         const Key keys[1] = {job.factors.b.columns[at] - origin};
         int places[1];

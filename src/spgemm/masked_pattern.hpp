@@ -28,10 +28,10 @@ class MaskedPattern {
         mask_(map_.pattern(mask)),
         base_(factors.a.base) {
     const auto tally = zeroed<ProductTally>(device, 1);
-    const RowSizes<Offset, Index> sizes{mask_.rows, nullptr, nullptr, mask_};
+    const RowSizes<Offset, Index> sizes{factors.a, nullptr, nullptr, {}, mask_};
     tally_rows(device, sizes, tally.data());
     totals_ = read_back(device, tally.data()).result;
-    list_tasks(device, sizes, factors.a, totals_, tally.data(), schedule);
+    list_tasks(device, sizes, totals_, tally.data(), schedule);
   }
 
   [[nodiscard]] CsrShape shape() const {

@@ -9,6 +9,7 @@
 #include "spgemm/merged_pattern.hpp"
 #include "spgemm/pack_rows.hpp"
 #include "spgemm/short_rows.hpp"
+#include "spgemm/twin_rows.hpp"
 #include "spgemm/value_tasks.hpp"
 
 namespace riffle::detail {
@@ -38,7 +39,8 @@ class ProductPattern {
     if (totals_.bitmap_rows == factors.a.rows) schedule.short_rows = ShortRows::none;
     schedule.mean_short_row =
         totals_.result.short_nnz / larger<Count>(1, factors.a.rows - totals_.bitmap_rows);
-    if (goal == Goal::values) list_tasks(device, sizes(), factors.a, totals_.result, tally_.data(), schedule);
+    if (goal == Goal::values || (goal == Goal::pattern && totals_.result.twin_tasks > 0))
+      list_tasks(device, sizes(), totals_.result, tally_.data(), schedule);
   }
 
   [[nodiscard]] CsrShape shape() const {
@@ -56,6 +58,7 @@ class ProductPattern {
     run_pieces<Pass::write>("riffle::spgemm::write_pieces", totals_.piece_rows, nullptr, output);
     if (totals_.bitmap_rows > totals_.piece_rows)
       run_bitmaps<Pass::write>("riffle::spgemm::write_bitmaps", totals_.bitmap_rows, output);
+    copy_twin_columns(device_, schedule_, output);
     write_merged_columns(device_, factors_.b, schedule_.merged, entry_of_term_.data(), output);
     return output;
   }
@@ -63,7 +66,7 @@ class ProductPattern {
  private:
   [[nodiscard]] RowStates<Index> states() const { return {counts_.data(), schedule_.methods.data()}; }
   [[nodiscard]] RowSizes<Offset, Index> sizes() const {
-    return {factors_.a.rows, counts_.data(), schedule_.methods.data(), {}};
+    return {factors_.a, counts_.data(), schedule_.methods.data(), RowGroups(schedule_.methods), {}};
   }
   [[nodiscard]] RowWords<Offset, Index> words() const { return {words_.data(), word_rows_.data()}; }
   [[nodiscard]] RowList<Index> bitmap_rows() const { return {lists_.data(), &tally_.data()->bitmap_rows}; }
@@ -102,6 +105,8 @@ class ProductPattern {
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
     count_short_rows(device_, factors_, taker, states(), bitmap_rows());
     if (most_listed > 0) {
+      if (factors_.a.nnz >= Tuning::twin_mean_length * factors_.a.rows)
+        mark_twins(device_, factors_.a, states());
       prepare_bitmaps(goal, budget);
       run_bitmaps<Pass::count>("riffle::spgemm::count_bitmaps", most_listed, {});
       run_pieces<Pass::count>("riffle::spgemm::count_pieces", most_listed, nullptr, {});

@@ -13,6 +13,9 @@ using SpgemmTuning = typename Device::Tuning::Spgemm;
 template <class Device>
 inline constexpr bool has_one_lane = TeamOf<Device, 32>::lanes == 1;
 
+template <int Number>
+using Constant = std::integral_constant<int, Number>;
+
 /// Each row is counted, and written once the result has been allocated.
 enum class Pass : std::uint8_t { count, write };
 
@@ -131,6 +134,7 @@ struct ResultTally {
   Count longest_row;
   Count short_tasks;
   Count long_tasks;
+  Count twin_tasks;
 };
 
 /// All that the host learns from the counting pass, in one read-back. It starts at zero.
@@ -142,7 +146,7 @@ struct ProductTally {
   Count deep_entries;  ///< their entries in A,
   Count deep_pieces;   ///< and the pieces they need if they cannot be merged.
   Count pieces_made;
-  Count tasks_made[3];
+  Count tasks_made[4];
   ResultTally result;
 };
 
@@ -164,5 +168,44 @@ struct RowStates {
   Index* counts;
   RowMethod* methods;
 };
+
+/// A group is a row and the twins that follow it.
+class RowGroups {
+ public:
+  RowGroups() = default;
+  explicit RowGroups(const Buffer<RowMethod>& methods) : methods_(methods.data()), rows_(methods.size()) {}
+
+  [[nodiscard]] RIFFLE_INLINE bool is_twin(Count row) const {
+    return row < rows_ && methods_[row] == RowMethod::twin;
+  }
+
+  [[nodiscard]] RIFFLE_INLINE int size(Count first_row) const {
+    int size = 1;
+    while (is_twin(first_row + size)) ++size;
+    return size;
+  }
+
+  [[nodiscard]] RIFFLE_INLINE Count first_row(Count row) const {
+    while (is_twin(row)) --row;
+    return row;
+  }
+
+ private:
+  const RowMethod* methods_ = nullptr;
+  Count rows_ = 0;
+};
+
+template <class Index>
+struct RowPart {
+  Index skipped;
+  int size;
+};
+
+/// One of the fewest equal parts of a row's entries that have at most Capacity each.
+template <int Capacity, class Index>
+RIFFLE_INLINE RowPart<Index> part_of(Index entries, Index part) {
+  const Index share = entries <= Capacity ? entries : divide_up(entries, divide_up<Index>(entries, Capacity));
+  return {part * share, static_cast<int>(smaller(share, entries - part * share))};
+}
 
 }  // namespace riffle::detail

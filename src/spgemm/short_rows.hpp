@@ -37,9 +37,6 @@ ShortRowChoice choose_short_rows(const Device& device, const Factors<Offset, Ind
           most_entries <= ways && most_products <= Tuning::short_row_products(ways)};
 }
 
-template <int Number>
-using Constant = std::integral_constant<int, Number>;
-
 /// Counts the short rows, and appends the rest to `others`.
 template <class Device, class Offset, class Index>
 void count_short_rows(const Device& device, const Factors<Offset, Index>& factors, ShortRows taker,

@@ -14,8 +14,10 @@ void take_value_workspace(const Device& device, Count cols, Budget& budget,
                           ProductState<Value, Offset, Index>& state) {
   if constexpr (has_one_lane<Device>) {
     if (state.schedule.tasks.size() == 0) return;
+    using Tuning = SpgemmTuning<Device>;
+    const int rows = state.schedule.twin_tasks > 0 ? Tuning::most_twins : 1;
     Count size = static_cast<Count>(
-        std::bit_ceil(static_cast<std::uint64_t>(smaller<Count>(cols, SpgemmTuning<Device>::dense_window))));
+        std::bit_ceil(static_cast<std::uint64_t>(smaller<Count>(cols * rows, Tuning::dense_window))));
     while (size > 0 && !budget.grants(size * device.workers() * Count{sizeof(Value)})) size /= 2;
     state.window_size = size;
     state.dense_windows = Buffer<Value>(device, size * device.workers());

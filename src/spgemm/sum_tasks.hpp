@@ -6,11 +6,12 @@
 
 namespace riffle::detail {
 
-template <class Device, int Capacity, Entries entries, class Value, class Offset, class Index>
+template <class Device, int Capacity, int Rows, Entries entries, class Value, class Offset, class Index>
 struct SumTasks {
-  using Team = TeamOf<Device, SpgemmTuning<Device>::value_lanes>;
-  using Sums = std::conditional_t<Team::lanes == 1, LaneSums<Device, Capacity, entries, Value, Offset, Index>,
-                                  WarpSums<Device, Capacity, entries, Value, Offset, Index>>;
+  using Team = TeamOf<Device, Rows == 1 ? SpgemmTuning<Device>::value_lanes : 32>;
+  using Sums =
+      std::conditional_t<Team::lanes == 1, LaneSums<Device, Capacity, Rows, entries, Value, Offset, Index>,
+                         WarpSums<Device, Capacity, Rows, entries, Value, Offset, Index>>;
   static constexpr bool vectorised = true;
   static constexpr int resident_teams = SpgemmTuning<Device>::resident_value_teams(Capacity);
   struct Scratch {
@@ -19,12 +20,15 @@ struct SumTasks {
 
   ValueJob<Value, Offset, Index> job;
   DenseWindows<Value> windows;
+  RowGroups groups;
   const ValueTask<Index>* tasks;
   Count size;
   Count tile_size;
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    const auto span = [&](Count item) { return span_of<Capacity, entries>(job, tasks[item]); };
+    const auto span = [&](Count item) {
+      return span_of<Capacity, entries>(job, tasks[item], Rows == 1 ? 1 : groups.size(tasks[item].row));
+    };
     if constexpr (Team::lanes == 1) {
       const Count end = smaller(size, (tile + 1) * tile_size);
       for (Count item = tile * tile_size; item < end; ++item)
@@ -39,20 +43,25 @@ template <Entries entries, class Device, class Value, class Offset, class Index>
 void sum_tasks(const Device& device, const ValueJob<Value, Offset, Index>& job,
                const ProductSchedule<Index>& schedule, const DenseWindows<Value>& windows) {
   using Tuning = SpgemmTuning<Device>;
-  const auto run = [&](auto capacity, const char* label, Count first, Count size) {
-    using Kernel = SumTasks<Device, decltype(capacity)::value, entries, Value, Offset, Index>;
+  const auto run = [&](auto capacity, auto rows, const char* label, Count first, Count size) {
+    using Kernel =
+        SumTasks<Device, decltype(capacity)::value, decltype(rows)::value, entries, Value, Offset, Index>;
     const Count tile_size =
         has_one_lane<Device> ? size / (Count{256} * device.workers()) + 1 : Kernel::Team::warps;
     launch(device, label, divide_up(size, tile_size),
-           Kernel{job, windows, schedule.tasks.data() + first, size, tile_size});
+           Kernel{job, windows, RowGroups(schedule.methods), schedule.tasks.data() + first, size, tile_size});
   };
+  if constexpr (entries == Entries::all) {
+    run(Constant<Tuning::twin_task>{}, Constant<Tuning::most_twins>{}, "riffle::spgemm::sum_twin_tasks",
+        schedule.long_tasks + schedule.short_tasks, schedule.twin_tasks);
+  }
   // Short tasks need less scratch, so more of them run at once. That matters only if they are many.
   const bool together = Tuning::short_task == Tuning::long_task ||
                         (schedule.long_tasks > 0 && schedule.short_tasks < Count{256} * device.workers());
   const Count long_tasks = schedule.long_tasks + (together ? schedule.short_tasks : 0);
-  run(std::integral_constant<int, Tuning::long_task>{}, "riffle::spgemm::sum_long_tasks", 0, long_tasks);
+  run(Constant<Tuning::long_task>{}, Constant<1>{}, "riffle::spgemm::sum_long_tasks", 0, long_tasks);
   if (together) return;
-  run(std::integral_constant<int, Tuning::short_task>{}, "riffle::spgemm::sum_short_tasks", long_tasks,
+  run(Constant<Tuning::short_task>{}, Constant<1>{}, "riffle::spgemm::sum_short_tasks", long_tasks,
       schedule.short_tasks);
 }
 

@@ -10,7 +10,7 @@
 
 namespace riffle::detail {
 
-template <class Device, int Capacity, Entries entries, class Value, class Offset, class Index>
+template <class Device, int Capacity, int Rows, Entries entries, class Value, class Offset, class Index>
 class WarpSums {
   using Tuning = SpgemmTuning<Device>;
   using Warp = TeamOf<Device, 32>;
@@ -19,11 +19,13 @@ class WarpSums {
   using Item = std::make_unsigned_t<Offset>;
   static constexpr int ahead = Tuning::steps_ahead;
   /// Batches of A's entries, one entry to a lane, that are fetched together.
-  static constexpr int batches = Capacity == Tuning::long_task ? Tuning::fetched_batches : 1;
+  static constexpr int batches =
+      Capacity == Tuning::short_task ? 1 : larger(1, Tuning::fetched_batches / Rows);
+  using Sums = RowValues<Value, Rows>;
 
-  /// What is left of a row of B, and the entry of A that multiplies it.
+  /// What is left of a row of B, and the entries of A that multiply it.
   struct alignas(16) WeightedRow {
-    Value weight;
+    Sums weight;
     Item begin;
     Offset length;
   };
@@ -31,7 +33,7 @@ class WarpSums {
  public:
   struct Scratch {
     WeightedRow rows[Warp::lanes + ahead];
-    Value sums[Capacity];
+    Sums sums[Capacity];
     typename Directory::Scratch directory;
     Item shifts[Warp::lanes];
   };
@@ -42,7 +44,7 @@ class WarpSums {
     // The first rows of B are fetched while the directory is built.
     WeightedRow queue[batches] = {};
     fetch_next(warp, job, task, task.a_begin, queue);
-    for (int place = warp.lane(); place < task.size; place += Warp::lanes) scratch.sums[place] = Value{};
+    for (int place = warp.lane(); place < task.size; place += Warp::lanes) scratch.sums[place] = {};
     WarpSums sums(warp, scratch, job, task);
     int taken = 0;
     for (Count next = Count{task.a_begin} + Warp::lanes; next - Warp::lanes < task.a_end;
@@ -54,8 +56,10 @@ class WarpSums {
       sums.add_batch(current);
     }
     warp.sync();
-    for (int place = warp.lane(); place < task.size; place += Warp::lanes) {
-      warp.store_once(job.values.c + task.first + place, scaled(job.values.alpha, scratch.sums[place]));
+    for (int row = 0; row < (Rows == 1 ? 1 : task.rows); ++row) {
+      Value* results = job.values.c + task.for_row(row).first;
+      for (int place = warp.lane(); place < task.size; place += Warp::lanes)
+        warp.store_once(results + place, scaled(job.values.alpha, scratch.sums[place].of[row]));
     }
   }
 
@@ -78,7 +82,7 @@ class WarpSums {
     for (int batch = 0; batch < Size; ++batch) {
       const Count entry = first + batch * Warp::lanes + warp.lane();
       const Count present = smaller<Count>(entry, task.a_end - 1);
-      queue[batch].weight = warp.load(job.values.a + present);
+      queue[batch].weight = weights_of<Rows>(warp, job, task, present);
       rows[batch] = job.factors.b_row(warp, present);
       if (entry != present) rows[batch].end = rows[batch].begin;
     }
@@ -116,8 +120,9 @@ class WarpSums {
     }
   }
 
-  RIFFLE_INLINE void add(bool live, int place, Key key, Value term) {
-    if (live && (entries == Entries::all || directory_.holds(place, key))) scratch_.sums[place] += term;
+  RIFFLE_INLINE void add(bool live, int place, Key key, const Sums& weight, Value factor) {
+    if (live && (entries == Entries::all || directory_.holds(place, key)))
+      scratch_.sums[place].add_product(weight, factor);
     warp_.sync();
   }
 
@@ -128,7 +133,7 @@ class WarpSums {
     for (int next = 0; next < rows;) {
       Key keys[ahead];
       Value terms[ahead] = {};
-      Value weights[ahead];
+      Sums weights[ahead];
       bool live[ahead];
       RIFFLE_UNROLL
       for (int step = 0; step < ahead; ++step) {
@@ -149,13 +154,14 @@ class WarpSums {
       directory_.find(keys, places);
       RIFFLE_UNROLL
       for (int step = 0; step < ahead; ++step)
-        add(live[step], places[step], keys[step], weights[step] * terms[step]);
+        add(live[step], places[step], keys[step], weights[step], terms[step]);
     }
   }
 
   /// Lanes with terms for the same place add in the order of their rows, which is that of the lanes. A few
   /// rows take turns; among many, it is quicker to find the lanes that meet.
-  RIFFLE_INLINE void add_in_order(bool live, int row, int place, Key key, Value term) {
+  RIFFLE_INLINE void add_in_order(bool live, int row, int place, Key key, Value factor) {
+    const Sums weight = scratch_.rows[row].weight;
     int turn = row - warp_.shuffle(row, 0);
     int last = warp_.reduce_max(live ? turn : -1);
     if (last >= Tuning::most_turns) {
@@ -166,7 +172,7 @@ class WarpSums {
       last = warp_.reduce_max(live ? turn : -1);
     }
     RIFFLE_NO_UNROLL
-    for (int now = 0; now <= last; ++now) add(live && now == turn, place, key, term);
+    for (int now = 0; now <= last; ++now) add(live && now == turn, place, key, weight, factor);
   }
 
   /// Short rows of B share a step's loads and searches, and take turns only to add.
@@ -191,8 +197,7 @@ class WarpSums {
       directory_.find(keys, places);
       RIFFLE_UNROLL
       for (int step = 0; step < steps; ++step) {
-        add_in_order(item(step) < spread.total(), rows[step], places[step], keys[step],
-                     scratch_.rows[rows[step]].weight * terms[step]);
+        add_in_order(item(step) < spread.total(), rows[step], places[step], keys[step], terms[step]);
       }
     }
   }

@@ -97,6 +97,30 @@ TEST_CASE("spgemm: rows at the edge of each accumulator's capacity", "[spgemm]")
   }
 }
 
+TEST_CASE("spgemm: neighbouring rows with one pattern, and rows that nearly have it", "[spgemm]") {
+  Random random(14);
+  const auto nodes = rows_of(random, 30, 70, 45);
+  Csr<double> a{0, 71};
+  for (Count node = 0; node < nodes.rows; ++node) {
+    for (Count unknown = 0; unknown <= node % 7; ++unknown, ++a.rows) {
+      for (Count entry = nodes.offsets[node]; entry < nodes.offsets[node + 1]; ++entry) {
+        const bool differs = node % 5 == 0 && unknown == 2 && entry == nodes.offsets[node];
+        a.push(differs ? 0 : nodes.columns[entry] + 1,
+               nodes.values[entry] / static_cast<double>(unknown + 3));
+      }
+      a.end_row();
+    }
+  }
+  for (const Count cols : {90, 2000, 3000000}) {
+    const auto b = rows_of(random, 71, cols, cols == 2000 ? 40 : 11);
+    check(a, b);
+    for_each_backend([&](const auto& exec) {
+      const auto pattern = spgemm_pattern(exec, upload(exec, a).pattern(), upload(exec, b).pattern());
+      CHECK(equal_patterns(exec, pattern, upload(exec, reference::product(a, b)).pattern()));
+    });
+  }
+}
+
 TEST_CASE("spgemm: clustered columns, with and without gaps", "[spgemm]") {
   Random random(5);
   const auto a = rows_of(random, 150, 30, 25);

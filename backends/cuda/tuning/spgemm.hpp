@@ -29,6 +29,14 @@ struct CudaTuning::Spgemm {
   static constexpr int most_sorted_rows = 8;
   static constexpr int sorted_steps_ahead = 3;
 
+  // Twins are looked for from this mean length of A's rows. A group never crosses the end of a tile.
+  static constexpr int twin_mean_length = 15;
+  static constexpr int most_twins = 3;
+  static constexpr int twin_lanes = 256;
+  static constexpr int twin_tile = 96;
+  static constexpr int twin_task = 384;
+  static constexpr int tallied_rows_per_lane = 4;
+
   // Bitmap rows.
   static constexpr int bitmap_lanes = 128;
   static constexpr int resident_bitmap_teams = 9;

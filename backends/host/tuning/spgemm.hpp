@@ -19,6 +19,14 @@ struct HostTuning::Spgemm {
   static constexpr int some_staged = 0;
   static constexpr int many_staged = 0;
 
+  static constexpr int twin_mean_length = 15;
+  /// A power of two, which fills a vector register.
+  static constexpr int most_twins = 4;
+  static constexpr int twin_lanes = 1;
+  static constexpr int twin_tile = 480;
+  static constexpr int twin_task = 16384;
+  static constexpr int tallied_rows_per_lane = 16384;
+
   static constexpr int bitmap_lanes = 1;
   static constexpr int resident_bitmap_teams = 0;
   static constexpr int table_slots = 1024;

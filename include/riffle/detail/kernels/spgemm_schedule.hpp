@@ -14,6 +14,7 @@ enum class RowMethod : std::uint8_t {
   one_piece,        ///< Its pattern by one team.
   many_pieces,      ///< Its pattern by many teams, between sampled cuts.
   segmented_merge,  ///< By merging all its products, if the workspace allows; else as many_pieces.
+  twin,             ///< With the row before it, whose pattern it has.
 };
 
 /// What takes the rows marked short_row.
@@ -63,11 +64,16 @@ struct ProductSchedule {
   Buffer<RowMethod> methods;
   ShortRows short_rows = ShortRows::none;
   Count mean_short_row = 0;  ///< In entries of the result.
-  /// The long tasks, then the short ones.
+  /// The long tasks, the short ones, then those for groups of twins.
   Buffer<ValueTask<Index>> tasks;
   Count long_tasks = 0;
   Count short_tasks = 0;
+  Count twin_tasks = 0;
   MergedRows<Index> merged;
+
+  [[nodiscard]] const ValueTask<Index>* first_twin_task() const {
+    return tasks.data() + long_tasks + short_tasks;
+  }
 };
 
 }  // namespace riffle::detail
