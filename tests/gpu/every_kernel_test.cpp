@@ -119,7 +119,10 @@ TEST_CASE_METHOD(OnGpu, "kernels: every accumulator of the sparse product", "[ke
     REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, options)), expected);
     REQUIRE_SAME_BITS(replayed(spgemm_plan(exec, left, right, options), left, right), expected);
   };
-  for (const Count ways : {3, 7, 14}) check(scattered(130, 100, ways), scattered(100, 500, 4));
+  for (const Count length : {3, 7, 14, 40}) check(scattered(130, 100, length), scattered(100, 500, 4));
+  for (const auto& [ways, length] : {std::pair{3, 4}, {7, 2}, {7, 5}})
+    check(scattered(130, 100, ways), scattered(100, 20000000, length));
+  check(scattered(14, 20, 300), scattered(20, 1500, 40));  // Full rows, so twins.
   check(scattered(12, 30, 25), scattered(30, 1500, 40));
   check(scattered(12, 30, 25), scattered(30, 1500, 40), {.workspace_bytes = 0});
   check(scattered(12, 60, 25), scattered(60, 3000000, 12));
