@@ -141,7 +141,7 @@ struct BitmapRows {
       for (int item = 0; item < size; ++item) {
         if (item % Warp::lanes == 0) own = fetch(warp, first + smaller(item + warp.lane(), size - 1));
         const Listed listed = own.from_lane(warp, item % Warp::lanes);
-        if (listed.method == RowMethod::twin) continue;
+        if (is_follower(listed.method)) continue;
         if constexpr (pass == Pass::count) {
           count_row(warp, bitmap, listed.row, listed.begin, listed.end);
         } else {

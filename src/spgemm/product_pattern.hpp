@@ -3,13 +3,14 @@
 #pragma once
 
 #include "spgemm/bitmap_rows.hpp"
+#include "spgemm/copy_to_followers.hpp"
 #include "spgemm/cut_rows.hpp"
 #include "spgemm/dense_bitmap.hpp"
 #include "spgemm/hashed_bitmap.hpp"
+#include "spgemm/mark_followers.hpp"
 #include "spgemm/merged_pattern.hpp"
 #include "spgemm/pack_rows.hpp"
 #include "spgemm/short_rows.hpp"
-#include "spgemm/twin_rows.hpp"
 #include "spgemm/value_tasks.hpp"
 
 namespace riffle::detail {
@@ -39,7 +40,7 @@ class ProductPattern {
     if (totals_.bitmap_rows == factors.a.rows) schedule.short_rows = ShortRows::none;
     schedule.mean_short_row =
         totals_.result.short_nnz / larger<Count>(1, factors.a.rows - totals_.bitmap_rows);
-    if (goal == Goal::values || (goal == Goal::pattern && totals_.result.twin_tasks > 0))
+    if (goal == Goal::values || (goal == Goal::pattern && totals_.result.followers > 0))
       list_tasks(device, sizes(), totals_.result, tally_.data(), schedule);
   }
 
@@ -58,7 +59,7 @@ class ProductPattern {
     run_pieces<Pass::write>("riffle::spgemm::write_pieces", totals_.piece_rows, nullptr, output);
     if (totals_.bitmap_rows > totals_.piece_rows)
       run_bitmaps<Pass::write>("riffle::spgemm::write_bitmaps", totals_.bitmap_rows, output);
-    copy_twin_columns(device_, schedule_, output);
+    if (totals_.result.followers > 0) copy_to_followers(device_, schedule_, output);
     write_merged_columns(device_, factors_.b, schedule_.merged, entry_of_term_.data(), output);
     return output;
   }
@@ -105,8 +106,8 @@ class ProductPattern {
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
     count_short_rows(device_, factors_, taker, states(), bitmap_rows());
     if (most_listed > 0) {
-      if (factors_.a.nnz >= Tuning::twin_mean_length * factors_.a.rows)
-        mark_twins(device_, factors_.a, states());
+      if (factors_.a.nnz >= Tuning::follower_mean_length * factors_.a.rows && budget.grants(factors_.b.rows))
+        mark_followers(device_, factors_, states());
       prepare_bitmaps(goal, budget);
       run_bitmaps<Pass::count>("riffle::spgemm::count_bitmaps", most_listed, {});
       run_pieces<Pass::count>("riffle::spgemm::count_pieces", most_listed, nullptr, {});

@@ -135,6 +135,7 @@ struct ResultTally {
   Count short_tasks;
   Count long_tasks;
   Count twin_tasks;
+  Count followers;
 };
 
 /// All that the host learns from the counting pass, in one read-back. It starts at zero.
@@ -169,7 +170,11 @@ struct RowStates {
   RowMethod* methods;
 };
 
-/// A group is a row and the twins that follow it.
+RIFFLE_INLINE bool is_follower(RowMethod method) {
+  return method == RowMethod::twin || method == RowMethod::slid;
+}
+
+/// A group is a row and its followers, which are all twins or all slid.
 class RowGroups {
  public:
   RowGroups() = default;
@@ -179,14 +184,18 @@ class RowGroups {
     return row < rows_ && methods_[row] == RowMethod::twin;
   }
 
+  [[nodiscard]] RIFFLE_INLINE bool follows(Count row) const {
+    return row < rows_ && is_follower(methods_[row]);
+  }
+
   [[nodiscard]] RIFFLE_INLINE int size(Count first_row) const {
     int size = 1;
-    while (is_twin(first_row + size)) ++size;
+    while (follows(first_row + size)) ++size;
     return size;
   }
 
   [[nodiscard]] RIFFLE_INLINE Count first_row(Count row) const {
-    while (is_twin(row)) --row;
+    while (follows(row)) --row;
     return row;
   }
 

@@ -50,10 +50,11 @@ RIFFLE_INLINE ResultTally operator+(const ResultTally& a, const ResultTally& b) 
           larger(a.longest_row, b.longest_row),
           a.short_tasks + b.short_tasks,
           a.long_tasks + b.long_tasks,
-          a.twin_tasks + b.twin_tasks};
+          a.twin_tasks + b.twin_tasks,
+          a.followers + b.followers};
 }
 
-/// Also gives each twin the count of its group's first row.
+/// Also gives each follower the count of its group's first row.
 template <class Device, class Offset, class Index>
 struct TallyRows {
   using Tuning = SpgemmTuning<Device>;
@@ -70,7 +71,8 @@ struct TallyRows {
     ResultTally own{};
     const Count end = smaller(sizes.a.rows, (tile + 1) * tile_size);
     for (Count row = tile * tile_size + team.lane(); row < end; row += Team::lanes) {
-      if (sizes.groups.is_twin(row)) sizes.counts[row] = sizes.counts[sizes.groups.first_row(row)];
+      const bool follows = sizes.groups.follows(row);
+      if (follows) sizes.counts[row] = sizes.counts[sizes.groups.first_row(row)];
       const Index entries = sizes.entries(row);
       const auto [bin, tasks] = sizes.template tasks_of<Tuning>(row);
       own = own + ResultTally{entries,
@@ -78,11 +80,13 @@ struct TallyRows {
                               entries,
                               bin == short_bin ? tasks : 0,
                               bin < short_bin ? tasks : 0,
-                              bin == twin_bin ? tasks : 0};
+                              bin == twin_bin ? tasks : 0,
+                              follows ? 1 : 0};
     }
     const auto warp = team.warp();
     own = {warp_sum(warp, own.nnz),         warp_sum(warp, own.short_nnz),  warp_max(warp, own.longest_row),
-           warp_sum(warp, own.short_tasks), warp_sum(warp, own.long_tasks), warp_sum(warp, own.twin_tasks)};
+           warp_sum(warp, own.short_tasks), warp_sum(warp, own.long_tasks), warp_sum(warp, own.twin_tasks),
+           warp_sum(warp, own.followers)};
     if (warp.lane() == 0) scratch.parts[team.warp_index()] = own;
     team.sync();
     if (team.lane() != 0) return;
@@ -93,6 +97,7 @@ struct TallyRows {
     if (own.short_tasks > 0) team.atomic_add(&tally->short_tasks, own.short_tasks);
     if (own.long_tasks > 0) team.atomic_add(&tally->long_tasks, own.long_tasks);
     if (own.twin_tasks > 0) team.atomic_add(&tally->twin_tasks, own.twin_tasks);
+    if (own.followers > 0) team.atomic_add(&tally->followers, own.followers);
   }
 };
 

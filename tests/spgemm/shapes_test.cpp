@@ -121,6 +121,27 @@ TEST_CASE("spgemm: neighbouring rows with one pattern, and rows that nearly have
   }
 }
 
+TEST_CASE("spgemm: rows that slide along a mesh, and stop where A or B breaks the rule", "[spgemm]") {
+  Random random(15);
+  const auto sliding = [&](Count rows, Count length, Count spacing, Count odd_row) {
+    Csr<double> matrix{rows, rows + length * spacing};
+    const auto values = random_values<double>(random, rows * length);
+    for (Count row = 0; row < rows; ++row) {
+      const Count start = row == 40 ? row - 1 : row;
+      for (Count item = 0; item < length; ++item)
+        matrix.push(start + item * spacing + (row == odd_row && item == 9 ? 1 : 0),
+                    values[row * length + item]);
+      matrix.end_row();
+    }
+    return matrix;
+  };
+  const auto a = sliding(130, 17, 2, 20);
+  for (const Count length : {19, 45}) {
+    const auto b = sliding(a.cols, length, length == 19 ? 3 : 37, 150);
+    check_product(a, b, reference::product(a, b), Size::small, IndexBase::one, IndexBase::zero);
+  }
+}
+
 TEST_CASE("spgemm: clustered columns, with and without gaps", "[spgemm]") {
   Random random(5);
   const auto a = rows_of(random, 150, 30, 25);

@@ -29,11 +29,12 @@ struct CudaTuning::Spgemm {
   static constexpr int most_sorted_rows = 8;
   static constexpr int sorted_steps_ahead = 3;
 
-  // Twins are looked for from this mean length of A's rows. A group never crosses the end of a tile.
-  static constexpr int twin_mean_length = 15;
+  // Followers are looked for from this mean length of A's rows.
+  static constexpr int follower_mean_length = 15;
+  static constexpr int most_slid_rows = 32;
   static constexpr int most_twins = 3;
-  static constexpr int twin_lanes = 256;
-  static constexpr int twin_tile = 96;
+  static constexpr int follower_lanes = 256;
+  static constexpr int follower_tile = 96;
   static constexpr int twin_task = 384;
   static constexpr int tallied_rows_per_lane = 4;
 

@@ -19,11 +19,12 @@ struct HostTuning::Spgemm {
   static constexpr int some_staged = 0;
   static constexpr int many_staged = 0;
 
-  static constexpr int twin_mean_length = 15;
+  static constexpr int follower_mean_length = 15;
+  static constexpr int most_slid_rows = 16;
   /// A power of two, which fills a vector register.
   static constexpr int most_twins = 4;
-  static constexpr int twin_lanes = 1;
-  static constexpr int twin_tile = 480;
+  static constexpr int follower_lanes = 1;
+  static constexpr int follower_tile = 480;
   static constexpr int twin_task = 16384;
   static constexpr int tallied_rows_per_lane = 16384;
 

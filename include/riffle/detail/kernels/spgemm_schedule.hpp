@@ -14,7 +14,8 @@ enum class RowMethod : std::uint8_t {
   one_piece,        ///< Its pattern by one team.
   many_pieces,      ///< Its pattern by many teams, between sampled cuts.
   segmented_merge,  ///< By merging all its products, if the workspace allows; else as many_pieces.
-  twin,             ///< With the row before it, whose pattern it has.
+  twin,             ///< Its pattern is that of the row before, whose tasks sum it too.
+  slid,             ///< Its pattern is that of the row before, one column on.
 };
 
 /// What takes the rows marked short_row.
@@ -70,10 +71,6 @@ struct ProductSchedule {
   Count short_tasks = 0;
   Count twin_tasks = 0;
   MergedRows<Index> merged;
-
-  [[nodiscard]] const ValueTask<Index>* first_twin_task() const {
-    return tasks.data() + long_tasks + short_tasks;
-  }
 };
 
 }  // namespace riffle::detail
