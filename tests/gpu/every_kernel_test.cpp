@@ -123,6 +123,12 @@ TEST_CASE_METHOD(OnGpu, "kernels: every accumulator of the sparse product", "[ke
   for (const auto& [ways, length] : {std::pair{3, 4}, {7, 2}, {7, 5}})
     check(scattered(130, 100, ways), scattered(100, 20000000, length));
   check(scattered(14, 20, 300), scattered(20, 1500, 40));  // Full rows, so twins.
+  Matrix band{70, 100};
+  for (Count row = 0; row < band.rows; ++row) {
+    for (Count column = row; column < row + 21; ++column) band.push(column, 1);
+    band.end_row();
+  }
+  check(band, reference::product(reference::transposed(band), band));
   check(scattered(12, 30, 25), scattered(30, 1500, 40));
   check(scattered(12, 30, 25), scattered(30, 1500, 40), {.workspace_bytes = 0});
   check(scattered(12, 60, 25), scattered(60, 3000000, 12));
