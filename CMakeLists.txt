@@ -3,6 +3,7 @@ project(Riffle VERSION 0.1.0 DESCRIPTION "Reproducible sparse kernels on Kokkos"
 
 option(RIFFLE_BUILD_CLI "Build the riffle command, if its dependencies are found" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_BUILD_TESTS "Build the tests, if their dependencies are found" ${PROJECT_IS_TOP_LEVEL})
+option(RIFFLE_BUILD_C "Build the C interface" ON)
 option(RIFFLE_BUILD_BENCH "Build the command with the peers that are found" OFF)
 option(RIFFLE_INSTALL "Add the install rules and CPack's package" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_REQUIRE_CUDA "Stop if the Kokkos that is found has no CUDA backend" OFF)
@@ -67,6 +68,9 @@ foreach(operation IN LISTS riffle_operations)
   add_subdirectory(src/${operation})
 endforeach()
 
+if(NOT RIFFLE_OPERATIONS)
+  add_subdirectory(src/bindings)
+endif()
 if(RIFFLE_BUILD_CLI)
   add_subdirectory(src/io)
   add_subdirectory(src/compare)

@@ -41,3 +41,10 @@ if(NOT Kokkos_ENABLE_CUDA)
     set_tests_properties("install: shared library by clang" PROPERTIES COST 100) # The longest starts first.
   endif()
 endif()
+
+if(TARGET riffle_c)
+  riffle_add_route(c_api c_programs)
+  if(RIFFLE_PKG_CONFIG)
+    riffle_add_route(c_api c_by_pkg_config ${RIFFLE_PKG_CONFIG})
+  endif()
+endif()

@@ -171,6 +171,13 @@ class Routes:
         shutil.rmtree(library)
         folder = self.project(HERE / "cxx", *tools, f"-DRiffle_ROOT={prefix}", f"-DVERSION={self.version}")
         check(f"=> {prefix}" in run("ldd", folder / "square"), "the program did not link the shared library")
+        self.project(HERE / "c", *tools, f"-DRiffle_ROOT={prefix}")
+
+    def c_programs(self) -> None:
+        self.installed_project(HERE / "c")
+
+    def c_by_pkg_config(self, program: str) -> None:
+        self.link_by_pkg_config(program, self.install(self.build), "riffle-c", SOURCE / "examples/from_c.c", "cc")
 
 
 if __name__ == "__main__":

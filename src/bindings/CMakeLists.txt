@@ -1,0 +1,3 @@
+if(RIFFLE_BUILD_C)
+  add_subdirectory(c)
+endif()
