@@ -62,10 +62,6 @@ class CudaMemoryAccess {
     RIFFLE_ON_DEVICE(return atomicOr_block(as<Bits<T>>(at), value);)
   }
   template <class T>
-  static RIFFLE_INLINE T scratch_min(T* at, Same<T> value) {
-    RIFFLE_ON_DEVICE(return atomicMin_block(as<Ordered<T>>(at), value);)
-  }
-  template <class T>
   static RIFFLE_INLINE T scratch_max(T* at, Same<T> value) {
     RIFFLE_ON_DEVICE(return atomicMax_block(as<Ordered<T>>(at), value);)
   }

@@ -63,11 +63,6 @@ class CudaTeam : public CudaMemoryAccess {
         return exchange_words(value, [=](unsigned w) { return __shfl_up_sync(all_lanes, w, distance); });)
   }
   template <class T>
-  static RIFFLE_INLINE T shuffle_down(T value, int distance) {
-    RIFFLE_ON_DEVICE(
-        return exchange_words(value, [=](unsigned w) { return __shfl_down_sync(all_lanes, w, distance); });)
-  }
-  template <class T>
   static RIFFLE_INLINE T shuffle_xor(T value, int lane_mask) {
     RIFFLE_ON_DEVICE(
         return exchange_words(value, [=](unsigned w) { return __shfl_xor_sync(all_lanes, w, lane_mask); });)

@@ -22,10 +22,6 @@ struct HostMemoryAccess {
     return replace(at, *at | value);
   }
   template <class T>
-  static RIFFLE_INLINE T scratch_min(T* at, Same<T> value) {
-    return replace(at, value < *at ? value : *at);
-  }
-  template <class T>
   static RIFFLE_INLINE T scratch_max(T* at, Same<T> value) {
     return replace(at, value > *at ? value : *at);
   }

@@ -32,10 +32,6 @@ class OneLane : public HostMemoryAccess {
     return value;
   }
   template <class T>
-  static T shuffle_down(T value, int /*distance*/) {
-    return value;
-  }
-  template <class T>
   static T shuffle_xor(T value, int /*lane_mask*/) {
     return value;
   }

@@ -17,7 +17,6 @@ struct HostTuning {
   struct Merge;
   struct RowDots;
   struct Sddmm;
-  struct Sort;
   struct Spgemm;
   struct Spmm;
   struct Spmv;

@@ -72,10 +72,6 @@ class FiberTeam : public HostMemoryAccess {
     return shuffle(value, lane() >= distance ? lane() - distance : lane());
   }
   template <class T>
-  static T shuffle_down(T value, int distance) {
-    return shuffle(value, lane() + distance < 32 ? lane() + distance : lane());
-  }
-  template <class T>
   static T shuffle_xor(T value, int lane_mask) {
     return shuffle(value, lane() ^ lane_mask);
   }
