@@ -58,7 +58,7 @@ MemoryPool::Shelf::node_type MemoryPool::make_block(BlockFactory factory, const 
   trim(key.bytes);
   for (const bool last_try : {false, true}) {
     try {
-      return shelf_.extract(shelf_.emplace(key, Entry{factory(key.bytes), clock_}));
+      return shelf_.extract(shelf_.emplace(key, Entry{factory(key.bytes), 0}));
     } catch (const std::bad_alloc&) {
       if (!last_try) shelf_.clear();
     }

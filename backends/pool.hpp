@@ -42,7 +42,7 @@ class MemoryPool {
   };
   struct Entry {
     std::unique_ptr<PoolBlock> block;
-    std::uint64_t last_use;
+    std::uint64_t last_use;  ///< Zero until the block first comes back.
   };
   using Shelf = std::multimap<Key, Entry>;
 
@@ -57,6 +57,10 @@ class MemoryPool {
 
     [[nodiscard]] PoolBlock& block() const { return *node_.mapped().block; }
     [[nodiscard]] void* data() const { return node_ ? block().data() : nullptr; }
+    /// The size of the whole block if this is its first lease, and otherwise zero.
+    [[nodiscard]] std::size_t new_bytes() const {
+      return node_.mapped().last_use == 0 ? node_.key().bytes : 0;
+    }
 
    private:
     friend MemoryPool;
@@ -97,6 +101,7 @@ class MemoryPool {
 struct QueuePool {
   MemoryPool* pool;
   BlockFactory workspace_factory;
+  BlockFactory counter_factory;  ///< Its blocks serve RestingCounters alone.
   std::uint64_t queue;
 };
 

@@ -47,6 +47,9 @@ Kokkos::View<T*, Space> pooled_view(const QueuePool& memory, std::size_t size) {
   return {static_cast<const Block&>(lease.block()).view(), Kokkos::make_pair(std::size_t{0}, size)};
 }
 
+/// A type that no result has, so that no result takes a block of counters.
+enum class CounterByte : char {};
+
 /// The pool of a memory space, emptied when Kokkos finalises. Each backend instantiates its own.
 template <class Space>
 QueuePool queue_pool(std::uint64_t queue) {
@@ -56,7 +59,7 @@ QueuePool queue_pool(std::uint64_t queue) {
     Kokkos::push_finalize_hook([] { instance.release(); });
     return &instance;
   }();
-  return {pool, &ViewBlock<char, Space>::make, queue};
+  return {pool, &ViewBlock<char, Space>::make, &ViewBlock<CounterByte, Space>::make, queue};
 }
 
 }  // namespace riffle::detail

@@ -19,6 +19,26 @@ Buffer<T> zeroed(const Device& device, Count size) {
   return buffer;
 }
 
+/// Counters that are zero between launches, so that a call needs no launch to clear them. A kernel must
+/// put back to zero each one that it has changed.
+class RestingCounters {
+ public:
+  RestingCounters() = default;
+
+  template <class Device>
+  RestingCounters(const Device& device, Count size) {
+    if (size == 0) return;
+    const QueuePool& from = device.memory();
+    lease_ = from.pool->lease(from.counter_factory, from.queue, size * sizeof(Count));
+    device.set_bytes(lease_.data(), 0, lease_.new_bytes());
+  }
+
+  [[nodiscard]] Count* data() const { return static_cast<Count*>(lease_.data()); }
+
+ private:
+  MemoryPool::Lease lease_;
+};
+
 /// False for one call that a graph is capturing: the graph would go on using the workspace after the call
 /// had given it back.
 template <class Device>

@@ -7,14 +7,22 @@
 
 namespace riffle::detail {
 
+struct PanelDivision {
+  RowDivision rows;
+  Buffer<Count> row_ending_in;
+};
+
 template <class Device, class Value, class Offset, class Index>
-RowDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Tenure tenure) {
+PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Tenure tenure) {
   using Tuning = typename Device::Tuning::Spmm;
   if (a.facts.longest_row > Tuning::whole_row && !may_take_workspace(device, tenure)) {
     refuse("spmm: rows of over ", Tuning::whole_row,
            " entries need workspace, so a graph can capture only a plan's run");
   }
-  return {device, a, cuts_for<Tuning>(device, a), Tuning::whole_row, panel_columns<Value> * sizeof(Value)};
+  RowDivision rows(device, a, cuts_for<Tuning>(device, a), Tuning::whole_row,
+                   panel_columns<Value> * sizeof(Value));
+  Buffer<Count> row_ending_in(device, rows.shares_rows() ? rows.tiles() : 0);
+  return {std::move(rows), std::move(row_ending_in)};
 }
 
 template <class Device, class Product>
@@ -30,20 +38,26 @@ void multiply_panel(const Device& device, Count tiles, const Product& product) {
       launch(device, "riffle::spmm", tiles, StagedPanel<Device, Product, false>::of(product));
     }
   }
-  const Count teams =
-      smaller<Count>(product.shared.records, device.workers() * Tuning::finish_teams_per_worker);
+  const Count teams = smaller<Count>(product.ends.tiles, device.workers() * Tuning::finish_teams_per_worker);
   launch(device, "riffle::spmm::long_rows", teams, FinishPanelRows<Device, Product>{product, teams});
 }
 
 template <class Device, class Value, class Offset, class Index>
-void multiply_panels(const Device& device, const RowDivision& division, const CsrRef<Value, Offset, Index>& a,
-                     Op op, const DenseRef<const Value>& x, Update<Value> update, const DenseRef<Value>& y) {
+void multiply_panels(const Device& device, const PanelDivision& division,
+                     const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
+                     Update<Value> update, const DenseRef<Value>& y) {
   for (Count first = 0; first < y.cols && y.rows > 0; first += panel_columns<Value>) {
     const Count width = smaller<Count>(y.cols - first, panel_columns<Value>);
-    multiply_panel(device, division.tiles(),
-                   PanelProduct<Value, Offset, Index>{
-                       a, conjugates(op), x.rows > 0 ? x.columns(first, width) : x, update,
-                       y.columns(first, width), division.cuts(), division.shared<Value>()});
+    multiply_panel(
+        device, division.rows.tiles(),
+        PanelProduct<Value, Offset, Index>{a,
+                                           conjugates(op),
+                                           x.rows > 0 ? x.columns(first, width) : x,
+                                           update,
+                                           y.columns(first, width),
+                                           division.rows.cuts(),
+                                           division.rows.shared<Value>(),
+                                           {division.row_ending_in.size(), division.row_ending_in.data()}});
   }
 }
 

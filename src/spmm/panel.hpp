@@ -11,6 +11,32 @@ namespace riffle::detail {
 template <class Value>
 inline constexpr int panel_columns = 256 / sizeof(Value);
 
+/// For each tile, the split row that ends in it. A second launch adds up the run totals of those rows.
+struct RowEnds {
+  static constexpr Count none = -1;
+
+  Count tiles;  ///< Zero if no row is split.
+  Count* row_ending_in;
+
+  template <class Team, class Offset>
+  RIFFLE_INLINE void record(const Team& team, const RowTile<Offset>& rows, Count tile) const {
+    if (tiles > 0 && team.lane() == 0) row_ending_in[tile] = rows.ends_split_row() ? rows.from.row : none;
+  }
+
+  /// Has the whole team call body(row) for the rows that end in every `stride`-th tile.
+  template <class Team, class Body>
+  RIFFLE_INLINE void for_each_row(const Team& team, Count first_tile, Count stride, const Body& body) const {
+    // Every warp reads the same records, most of which name no row.
+    const auto warp = team.warp();
+    for (; first_tile < tiles; first_tile += stride * Team::Warp::lanes) {
+      const Count tile = first_tile + stride * warp.lane();
+      const Count row = tile < tiles ? team.load(row_ending_in + tile) : none;
+      for (std::uint32_t found = warp.ballot(row != none); found != 0; found &= found - 1)
+        body(warp.shuffle(row, lowest_bit(found)));
+    }
+  }
+};
+
 template <class ValueType, class OffsetType, class IndexType>
 struct PanelProduct {
   using Value = ValueType;
@@ -24,6 +50,7 @@ struct PanelProduct {
   DenseRef<Value> y;
   RowCuts cuts;
   SharedRows<Value> shared;  ///< Every split row is shared, with a panel's totals for each run.
+  RowEnds ends;
 
   /// The totals of the run that starts at `entry`, in the row that starts at `row_begin`.
   [[nodiscard]] RIFFLE_INLINE Value* run_totals(Count row_begin, Count entry) const {
@@ -81,7 +108,7 @@ struct FinishPanelRows {
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count first_tile) const {
-    product.shared.for_each_row(team, first_tile, teams, [&](Count row) { finish(team, scratch, row); });
+    product.ends.for_each_row(team, first_tile, teams, [&](Count row) { finish(team, scratch, row); });
   }
 };
 

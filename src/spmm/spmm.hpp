@@ -38,7 +38,7 @@ class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>
 
  private:
   StoredMatrix<Value, Offset, Index> matrix_;
-  RowDivision division_;
+  PanelDivision division_;
 };
 
 template <class Device, class Value, class Offset, class Index>

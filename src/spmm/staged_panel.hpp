@@ -167,7 +167,7 @@ struct StagedPanel {
     const RowTile<Offset>& rows = scratch.tile.rows;
     stage_entries(team, scratch, rows.from.entry, static_cast<int>(rows.to.entry - rows.from.entry));
     scratch.tile.template stage_row_starts<1>(team, product.a, rows.from.entry);
-    product.shared.record(team, rows, tile);
+    product.ends.record(team, rows, tile);
     team.sync();
     const Place place = place_of(team);
     if (product.a.facts.longest_row > run_length) {

@@ -119,7 +119,7 @@ struct StreamedPanel {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{product.cuts.find(team, product.a, tile),
                                product.cuts.find(team, product.a, tile + 1)};
-    product.shared.record(team, rows, tile);
+    product.ends.record(team, rows, tile);
     const bool contiguous = product.x.column_stride == 1 && product.y.column_stride == 1;
     const int width = static_cast<int>(product.y.cols);
     for (int first = contiguous ? multiply_contiguous<8>(team, rows, 0) : 0; first < width;

@@ -1,4 +1,4 @@
-// The SpMV of a CSR matrix as it is stored: one launch, and a second only if some row is very long.
+// The SpMV of a CSR matrix as it is stored, in one launch.
 #pragma once
 
 #include "primitives/workspace.hpp"
@@ -9,19 +9,26 @@
 
 namespace riffle::detail {
 
+struct VectorDivision {
+  RowDivision rows;
+  RestingCounters arrived;
+};
+
 /// With workspace for vectors of any type up to Widest.
 template <class Widest, class Device, class Offset, class Index>
-RowDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
+VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
   using Tuning = typename Device::Tuning::Spmv;
   const bool shares = a.facts.longest_row > Tuning::own_row && may_take_workspace(device, tenure);
-  return {device, a, cuts_for<Tuning>(device, a), shares ? Tuning::own_row : largest<Count>, sizeof(Widest)};
+  return {{device, a, cuts_for<Tuning>(device, a), shares ? Tuning::own_row : largest<Count>, sizeof(Widest)},
+          {device, shares ? a.nnz / Tuning::own_row + 1 : 0}};
 }
 
 template <class Device, class Product>
-void multiply_rows(const Device& device, const RowDivision& division, const Product& product) {
-  const auto shared = division.shared<typename Product::Scalar>();
+void multiply_rows(const Device& device, const VectorDivision& division, const Product& product) {
+  using Scalar = typename Product::Scalar;
+  const SharedSums<Scalar> shared{division.rows.shared<Scalar>(), division.arrived.data()};
   const auto run = [&]<class Kernel>(std::type_identity<Kernel>) {
-    launch(device, "riffle::spmv", division.tiles(), Kernel{product, division.cuts(), shared});
+    launch(device, "riffle::spmv", division.rows.tiles(), Kernel{product, division.rows.cuts(), shared});
   };
   if constexpr (TeamOf<Device, 32>::lanes > 1) {
     run(std::type_identity<StagedRows<Device, Product>>{});
@@ -32,9 +39,6 @@ void multiply_rows(const Device& device, const RowDivision& division, const Prod
   } else {
     run(std::type_identity<StreamedRows<Device, Product>>{});
   }
-  const Count teams =
-      smaller(shared.records, Device::Tuning::Spmv::finish_teams(device.workers(), product.a.nnz));
-  launch(device, "riffle::spmv::long_rows", teams, FinishSharedRows<Device, Product>{product, shared, teams});
 }
 
 template <class Value, class Offset, class Index, class Scalar>

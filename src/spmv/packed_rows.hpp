@@ -25,7 +25,7 @@ struct PackedRows {
 
   Product product;
   RowCuts cuts;
-  SharedRows<Scalar> shared;
+  SharedSums<Scalar> shared;
 
   RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Count begin, int count) const {
     constexpr int line = 8;
@@ -126,10 +126,11 @@ struct PackedRows {
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
-    shared.record(team, rows, tile);
-    shared.for_each_part(rows, [&](Count begin, Count end, Scalar* totals) RIFFLE_INLINED {
+    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) RIFFLE_INLINED {
+      Scalar* totals = shared.total_at(cut.row_begin, begin);
       for_each_run(team, scratch, begin, end, [&](Scalar total) RIFFLE_INLINED { *totals++ = total; });
     });
+    shared.finish(team, product, rows);
     sum_whole_rows(team, scratch, rows.first_whole_row(), rows.to.row);
   }
 };

@@ -1,4 +1,4 @@
-// What the kernels of the plain SpMV share: the operands, and the launch that finishes very long rows.
+// What the kernels of the plain SpMV share: the operands, and the finishing of rows that tiles share.
 #pragma once
 
 #include <riffle/detail/dense_ref.hpp>
@@ -41,31 +41,40 @@ struct VectorProduct {
   }
 };
 
-template <class Device, class Product>
-struct FinishSharedRows {
-  using Tuning = typename Device::Tuning::Spmv;
-  using Scalar = typename Product::Scalar;
-  using Team = TeamOf<Device, Tuning::finish_lanes>;
-  struct Scratch {
-    SumScratch<Scalar, Tuning::finish_window_bytes / sizeof(Scalar)> sum;
-  };
+/// The tile that completes the run totals of a shared row adds them up.
+template <class Scalar>
+struct SharedSums : SharedRows<Scalar> {
+  Count* arrived;  ///< Resting counters of the entries summed so far, for each shared row.
 
-  Product product;
-  SharedRows<Scalar> shared;
-  Count teams;
-
-  RIFFLE_INLINE void finish(const Team& team, Scratch& scratch, Count row) const {
-    const Count row_begin = product.a.row_begin(row);
-    const Scalar* totals = shared.run_totals + shared.run_number(row_begin, row_begin);
-    const Count runs = divide_up<Count>(product.a.row_length(row), run_length);
-    const Scalar sum =
-        fixed_order_sum(team, scratch.sum, 0, runs, [&](Count run) { return team.load(totals + run); });
-    if (team.lane() == 0) product.update(product.y + row, sum);
-    team.sync();
+  /// Follows the team's writing of the totals of both its parts. add_up(runs, total) gives lane 0 their sum.
+  template <class Team, class Product, class AddUp>
+  RIFFLE_INLINE void finish(const Team& team, const Product& product,
+                            const RowTile<typename Product::Offset>& rows, const AddUp& add_up) const {
+    this->for_each_part(rows, [&](const auto& cut, Count begin, Count end) RIFFLE_INLINED {
+      team.sync();
+      Count* counter = arrived + cut.row_begin / this->longer_than;
+      bool completes = false;
+      if (team.lane() == 0) {
+        team.memory_fence();
+        completes = team.atomic_add(counter, end - begin) + end - begin == cut.row_length();
+        if (completes) team.memory_fence();
+      }
+      if (!team.sync_any(completes)) return;
+      const Scalar* totals = this->total_at(cut.row_begin, cut.row_begin);
+      const Scalar sum = add_up(divide_up<Count>(cut.row_length(), run_length),
+                                [&](Count run) { return team.load_fresh(totals + run); });
+      if (team.lane() != 0) return;
+      product.update(product.y + cut.row, sum);
+      *counter = 0;
+    });
   }
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count first_tile) const {
-    shared.for_each_row(team, first_tile, teams, [&](Count row) { finish(team, scratch, row); });
+  /// The same for a team of one lane.
+  template <class Team, class Product>
+  RIFFLE_INLINE void finish(const Team& team, const Product& product,
+                            const RowTile<typename Product::Offset>& rows) const {
+    finish(team, product, rows,
+           [](Count runs, const auto& total) { return fixed_order_sum(0, runs, total); });
   }
 };
 

@@ -1,7 +1,8 @@
 // Divides a matrix into tiles of equal work, with no analysis beforehand.
 //
 // Rows and entries lie on one merge path, which is cut at equal steps. A cut then moves back to the start
-// of its row or, in a long row, to the start of a run, so that the order of additions is kept.
+// of its row or, in a long row, to the start of a run, so that the order of additions is kept. Rows of
+// nearly equal length are simply counted out, which needs no search.
 #pragma once
 
 #include <riffle/detail/csr_ref.hpp>
@@ -41,17 +42,23 @@ struct RowTile {
 };
 
 struct RowCuts {
-  Count step;       ///< Rows plus entries between two cuts, before they move back.
-  Count whole_row;  ///< A row of up to this many entries is never split.
+  Count step;           ///< Rows plus entries between two cuts, before they move back.
+  Count whole_row;      ///< A row of up to this many entries is never split.
+  Count tile_rows = 0;  ///< If not zero, each tile takes this many rows instead.
 
   template <class Offset, class Index>
   [[nodiscard]] Count tiles(const PatternRef<Offset, Index>& a) const {
-    return divide_up(a.rows + a.nnz, step);
+    return tile_rows > 0 ? divide_up(a.rows, tile_rows) : divide_up(a.rows + a.nnz, step);
   }
 
   /// The cut before `tile`, for every lane of the warp.
   template <class Warp, class Offset, class Index>
   RIFFLE_INLINE RowCut<Offset> find(const Warp& warp, const PatternRef<Offset, Index>& a, Count tile) const {
+    if (tile_rows > 0) {
+      const auto row = static_cast<Offset>(smaller(tile * tile_rows, a.rows));
+      const Offset begin = warp.load(a.offsets + row) - a.base;
+      return {row, begin, begin, begin};
+    }
     const Count diagonal = tile * step;
     const auto rows = static_cast<Offset>(a.rows);
     const auto nnz = static_cast<Offset>(a.nnz);

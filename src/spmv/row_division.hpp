@@ -6,16 +6,11 @@
 
 namespace riffle::detail {
 
-/// The split rows that are too long for one team. Each tile leaves the totals of its runs here, and a
-/// second launch adds them up.
+/// The split rows that are too long for one team. Each tile leaves the totals of its runs here.
 template <class Total>
 struct SharedRows {
-  static constexpr Count none = -1;
-
   Count longer_than;  ///< At least run_length.
-  Total* run_totals;
-  Count records;         ///< One for each tile, or none if no row is shared.
-  Count* row_ending_in;  ///< For each tile, a shared row or `none`.
+  Total* run_totals;  ///< Null if no row is shared.
 
   template <class Offset>
   [[nodiscard]] RIFFLE_INLINE bool shares(const RowCut<Offset>& cut) const {
@@ -28,36 +23,20 @@ struct SharedRows {
     return entry / run_length + row_begin / longer_than;
   }
 
-  template <class Team, class Offset>
-  RIFFLE_INLINE void record(const Team& team, const RowTile<Offset>& rows, Count tile) const {
-    if (records == 0 || team.lane() != 0) return;
-    row_ending_in[tile] = rows.ends_split_row() && shares(rows.from) ? rows.from.row : none;
-  }
-
-  /// Calls body(begin, end, totals) for the tile's head and tail, if they are parts of shared rows.
+  /// Calls body(cut, begin, end) for the tile's head and tail, if they are parts of shared rows.
   template <class Offset, class Body>
   RIFFLE_INLINE void for_each_part(const RowTile<Offset>& rows, const Body& body) const {
     RIFFLE_NO_UNROLL
     for (int part = 0; part < 2; ++part) {
       const RowCut<Offset>& cut = part == 0 ? rows.from : rows.to;
       const Count begin = part == 0 ? rows.from.entry : rows.tail_begin();
-      if (shares(cut))
-        body(begin, part == 0 ? rows.head_end() : rows.to.entry,
-             run_totals + run_number(cut.row_begin, begin));
+      const Count end = part == 0 ? rows.head_end() : rows.to.entry;
+      if (shares(cut) && begin < end) body(cut, begin, end);
     }
   }
 
-  /// Has the whole team call body(row) for the shared rows that end in every `stride`-th tile.
-  template <class Team, class Body>
-  RIFFLE_INLINE void for_each_row(const Team& team, Count first_tile, Count stride, const Body& body) const {
-    // Every warp reads the same records, most of which name no row.
-    const auto warp = team.warp();
-    for (; first_tile < records; first_tile += stride * Team::Warp::lanes) {
-      const Count tile = first_tile + stride * warp.lane();
-      const Count row = tile < records ? team.load(row_ending_in + tile) : none;
-      for (std::uint32_t found = warp.ballot(row != none); found != 0; found &= found - 1)
-        body(warp.shuffle(row, lowest_bit(found)));
-    }
+  [[nodiscard]] RIFFLE_INLINE Total* total_at(Count row_begin, Count entry) const {
+    return run_totals + run_number(row_begin, entry);
   }
 };
 
@@ -67,8 +46,11 @@ RowCuts cuts_for([[maybe_unused]] const Device& device, const PatternRef<Offset,
   if constexpr (TeamOf<Device, 32>::lanes == 1) {
     return {(a.rows + a.nnz) / Tuning::tiles_for(device.workers(), a.rows + a.nnz) + 1, whole_row};
   } else {
+    const bool even =
+        a.nnz > 0 && a.facts.longest_row == whole_row &&
+        static_cast<double>(a.nnz) >= Tuning::least_even_fill * static_cast<double>(a.rows * whole_row);
     // A tile grows by as much as its first cut moves back, and must still fit the team's window.
-    return {Tuning::window - whole_row, whole_row};
+    return {Tuning::window - whole_row, whole_row, even ? Tuning::window / whole_row : 0};
   }
 }
 
@@ -81,15 +63,14 @@ class RowDivision {
     if (a.facts.longest_row <= shared_above) return;
     run_totals_ =
         Buffer<std::byte>(device, (shared<std::byte>().run_number(a.nnz, a.nnz) + 1) * bytes_per_run);
-    row_ending_in_ = Buffer<Count>(device, tiles_);
   }
 
   [[nodiscard]] RowCuts cuts() const { return cuts_; }
   [[nodiscard]] Count tiles() const { return tiles_; }
+  [[nodiscard]] bool shares_rows() const { return run_totals_.size() > 0; }
   template <class Total>
   [[nodiscard]] SharedRows<Total> shared() const {
-    return {shared_above_, reinterpret_cast<Total*>(run_totals_.data()), row_ending_in_.size(),
-            row_ending_in_.data()};
+    return {shared_above_, reinterpret_cast<Total*>(run_totals_.data())};
   }
 
  private:
@@ -97,7 +78,6 @@ class RowDivision {
   Count tiles_;
   Count shared_above_;
   Buffer<std::byte> run_totals_;
-  Buffer<Count> row_ending_in_;
 };
 
 }  // namespace riffle::detail

@@ -5,6 +5,7 @@
 #include <riffle/detail/kernels/spmv.hpp>
 
 #include "spmv/multiply_rows.hpp"
+#include "spmv/scatter_columns.hpp"
 #include "spmv/sliced_matrix.hpp"
 #include "spmv/stored_matrix.hpp"
 
@@ -14,6 +15,9 @@ template <class Device, class Value, class Offset, class Index, class Scalar>
 void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const Scalar* x,
           Update<Scalar> update, Scalar* y) {
   if (transposes(op)) {
+    if constexpr (TeamOf<Device, 32>::lanes == 1) {
+      if (scatter_columns(device, vector_product(a, op, x, update, y))) return;
+    }
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, op, transposed);
     return spmv(device, transposed.ref(), Op::none, x, update, y);
@@ -70,7 +74,7 @@ class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>
 
   /// What `rows_` multiplies, or the transpose through which new values reach `slices_`.
   std::optional<StoredMatrix<Value, Offset, Index>> csr_;
-  std::optional<RowDivision> rows_;
+  std::optional<VectorDivision> rows_;
   std::optional<SlicedMatrix<Device, Value, Offset, Index>> slices_;
 };
 

@@ -23,7 +23,7 @@ struct StagedRows {
 
   Product product;
   RowCuts cuts;
-  SharedRows<Scalar> shared;
+  SharedSums<Scalar> shared;
 
   /// The row starts are read while the entries are on their way. Lanes past the end repeat the last entry,
   /// which costs less than a test before each load.
@@ -95,14 +95,19 @@ struct StagedRows {
     stage(team, scratch, begin, static_cast<int>(end - begin));
     team.sync();
     sum_whole_rows(team, scratch, rows.first_whole_row(), scratch.tile.row_count());
-    shared.record(team, rows, tile);
-    shared.for_each_part(rows, [&](Count first, Count last, Scalar* totals) {
+    if (product.a.facts.longest_row <= cuts.whole_row) return;
+
+    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count first, Count last) {
       const int run = static_cast<int>(first - begin) + team.lane() * run_length;
       const int limit = static_cast<int>(last - begin);
-      if (run < limit)
-        totals[team.lane()] = sum_run(run, smaller(limit, run + run_length), scratch.sum.terms);
+      if (run < limit) {
+        shared.total_at(cut.row_begin, first)[team.lane()] =
+            sum_run(run, smaller(limit, run + run_length), scratch.sum.terms);
+      }
     });
-
+    shared.finish(team, product, rows, [&](Count runs, const auto& total) {
+      return fixed_order_sum(team, scratch.sum, 0, runs, total);
+    });
     if (rows.ends_split_row() && !shared.shares(rows.from)) {
       team.sync();
       const Scalar sum =

@@ -15,7 +15,7 @@ struct StreamedRows {
 
   Product product;
   RowCuts cuts;
-  SharedRows<Scalar> shared;
+  SharedSums<Scalar> shared;
 
   RIFFLE_INLINE Scalar sum_short_run(const Team& team, Count begin, Count end) const {
     constexpr int line = 8;
@@ -50,11 +50,11 @@ struct StreamedRows {
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
-    shared.record(team, rows, tile);
-    shared.for_each_part(rows, [&](Count begin, Count end, Scalar* totals) {
-      for (; begin < end; begin += run_length)
+    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) {
+      for (Scalar* totals = shared.total_at(cut.row_begin, begin); begin < end; begin += run_length)
         *totals++ = sum_short_run(team, begin, smaller(end, begin + run_length));
     });
+    shared.finish(team, product, rows);
     // A copy whose address is never taken stays in registers.
     const StreamedRows local = *this;
     Count begin = rows.head_end();

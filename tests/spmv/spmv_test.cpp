@@ -180,20 +180,49 @@ TEST_CASE("spmv: transposed products conjugate only when asked", "[spmv]") {
 }
 
 TEST_CASE("spmv: a transposed sum that depends on its order has the same bits in every run", "[spmv]") {
-  Csr<double> a{30000, 1};
-  for (Count row = 0; row < a.rows; ++row) {
-    a.push(0, std::array{0x1p53, 1.0, -0x1p53}[row % 3]);
-    a.end_row();
+  for_each_type([]<class Value, class Offset, class Index>() {
+    if constexpr (std::is_floating_point_v<Value>) {
+      const Value swallows_one = std::ldexp(Value{1}, std::numeric_limits<Value>::digits);  // Float: 2^24.
+      Csr<Value> a{30000, 1};
+      for (Count row = 0; row < a.rows; ++row) {
+        a.push(0, std::array<Value, 3>{swallows_one, 1, -swallows_one}[row % 3]);
+        a.end_row();
+      }
+      const std::vector<Value> ones(a.rows, 1);
+      const std::vector<Value> expected{reference::long_sum(a.values)};
+      check_product<Offset, Index>(a, ones, {0}, {.op = Op::transpose}, expected);
+      for_each_backend(Size::large, [&](const auto& exec) {
+        const auto matrix = upload<Offset, Index>(exec, a);
+        const auto x = upload(exec, ones);
+        const auto y = upload(exec, std::vector<Value>{0});
+        for (int run = 0; run < 100; ++run) {
+          spmv(exec, matrix, x, y, {.op = Op::transpose});
+          REQUIRE_SAME_BITS(download(exec, y), expected);
+        }
+      });
+    }
+  });
+}
+
+TEST_CASE("spmv: canonical matrices transposed, with columns on both sides of every level of runs",
+          "[spmv]") {
+  Random random(11);
+  for (const Count rows : {31, 32, 33, 1023, 1024, 1057, 32768, 33825}) {
+    INFO(rows << " rows");
+    Csr<double> a{rows, 900};
+    for (Count row = 0; row < rows; ++row) {
+      // A band, a full column and a half-full one.
+      for (const Count column : {row * 400 / rows, Count{450}, 451 + row % 2 * below(random, 400)})
+        a.push(column, random_value<double>(random));
+      a.end_row();
+    }
+    check_against_reference(random, a, Op::transpose, rows > 2000 ? Size::large : Size::small);
   }
-  const Vector expected{reference::long_sum(a.values)};
-  check_product(a, Vector(a.rows, 1), {0}, {.op = Op::transpose}, expected);
-  for_each_backend(Size::large, [&](const auto& exec) {
-    const auto matrix = upload(exec, a);
-    const auto ones = upload(exec, Vector(a.rows, 1));
-    const auto y = upload(exec, Vector{0});
-    for (int run = 0; run < 100; ++run) {
-      spmv(exec, matrix, ones, y, {.op = Op::transpose});
-      REQUIRE_SAME_BITS(download(exec, y), expected);
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (const Count mean_length : {1, 40}) {
+      const auto a =
+          reference::canonical(random_matrix<Value>(random, 20000 / mean_length, 700, mean_length));
+      check_against_reference<Offset, Index>(random, a, Op::conjugate_transpose, Size::large);
     }
   });
 }

@@ -14,6 +14,8 @@ struct CudaTuning::Spmm {
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
   static constexpr int whole_row = 128;
   static constexpr int finish_teams_per_worker = 8;
+  /// Tiles of equally many rows need no search, which pays if they fill this share of their windows.
+  static constexpr double least_even_fill = 0.6;
 };
 
 }  // namespace riffle::detail

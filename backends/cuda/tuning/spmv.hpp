@@ -14,13 +14,10 @@ struct CudaTuning::Spmv {
   static constexpr int row_batch = 3;
   /// Rows up to this length stay in one tile, which leaves that much of each tile's window unused.
   static constexpr int whole_row = 256;
-  /// One team sums a row up to this length in less time than a second launch takes.
-  static constexpr int own_row = 4096;
-
-  /// The launch that finishes longer rows.
-  static constexpr int finish_lanes = 512;
-  static constexpr int finish_window_bytes = 32 << 10;
-  static Count finish_teams(int workers, Count /*nnz*/) { return Count{3} * workers; }
+  /// One team reads the rest of a split row up to this length, sooner than it would hear from the others.
+  static constexpr int own_row = 1024;
+  /// Tiles of equally many rows need no search, which pays if they fill this share of their windows.
+  static constexpr double least_even_fill = 0.6;
 
   /// A plan keeps slices from this size up. Below it, their extra launches cost more than they save.
   static constexpr Count least_sliced_work = 1 << 21;

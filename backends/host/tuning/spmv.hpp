@@ -18,14 +18,15 @@ struct HostTuning::Spmv {
   /// A matrix whose rows average no more than this has them summed in packs, which costs a second pass over
   /// their terms.
   static constexpr int short_row = 13;
-  /// One thread sums a row up to this length in less time than a second launch takes.
-  static constexpr int own_row = 8192;
+  /// One thread sums a row up to this length. Threads share a longer one.
+  static constexpr int own_row = 2048;
   static constexpr int whole_row = own_row;
 
-  /// The launch that finishes longer rows. One thread does it unless the matrix is large.
-  static constexpr int finish_lanes = 1;
-  static constexpr int finish_window_bytes = 16 << 10;
-  static Count finish_teams(int workers, Count nnz) { return nnz < (1 << 17) ? 1 : workers; }
+  /// A transposed product scatters into one band of columns for each thread. Finer blocks of rows let a band
+  /// skip more of the rows that miss it. Past some visits to rows, transposing is quicker.
+  static constexpr int least_band_entries = 4096;
+  static constexpr int row_blocks_per_band = 16;
+  static constexpr int row_visits_per_entry = 2;
 
   /// Slices are faster than CSR at any size.
   static constexpr Count least_sliced_work = 0;
