@@ -3,34 +3,29 @@
 #pragma once
 
 #include "primitives/for_each.hpp"
+#include "primitives/scan.hpp"
 #include "primitives/workspace.hpp"
-#include "team/chained_scan.hpp"
 #include "transpose/group_by_key.hpp"
 
 namespace riffle::detail {
 
-/// Lists the runs of equal keys, up to `capacity` of them, and counts all. A run ends with its warp's step.
+/// Lists the runs of equal keys, or with no `run_keys` counts each warp's. A run ends with its warp's step.
+/// Two passes and a scan are quicker than one pass whose tiles wait for each other.
 template <class Device, class Offset, class Index>
 struct ListRuns {
   using Team = TeamOf<Device, Device::Tuning::Assemble::lanes>;
-  static constexpr bool ordered_tiles = true;
+  using Scratch = NoScratch;
   static constexpr int items = 2 * Device::Tuning::Assemble::items;
   static constexpr int tile_size = Team::lanes * items;
-  struct Scratch {
-    ScanScratch<Team, int> scan;
-    Count before;
-  };
 
   const Index* keys;
   Count size;
-  Count capacity;
-  Index* run_keys;
-  Index* run_lengths;
-  Offset* run_starts;
-  ChainLink* links;
-  ChainLink* count;
+  Offset* warp_runs;  ///< Each warp's number of runs when counting, and its first run when listing.
+  Index* run_keys = nullptr;
+  Index* run_lengths = nullptr;
+  Offset* run_starts = nullptr;
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const auto warp = team.warp();
     const auto entry = [&](int step) { return tile * tile_size + warp_striped_slot<items>(team, step); };
     Index own[items];
@@ -40,15 +35,16 @@ struct ListRuns {
       return warp.ballot((warp.shuffle_up(own[step], 1) != own[step] || warp.lane() == 0) &&
                          entry(step) < size);
     };
-    int runs = 0;
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) runs += count_bits(heads_at(step));
-    const Prefix<int> prefix = team_prefix(team, scratch.scan, warp.lane() == 0 ? runs : 0);
-    const Count before = sum_of_earlier_tiles(team, scratch.before, links, tile, prefix.total);
-    if (team.lane() == 0 && (tile + 1) * tile_size >= size) *count = before + prefix.total;
-    if (before + prefix.total > capacity) return;
+    Offset& own_runs = warp_runs[tile * Team::warps + team.warp_index()];
+    if (run_keys == nullptr) {
+      int runs = 0;
+      RIFFLE_UNROLL
+      for (int step = 0; step < items; ++step) runs += count_bits(heads_at(step));
+      if (warp.lane() == 0) own_runs = runs;
+      return;
+    }
 
-    Count first_run = before + warp.shuffle(prefix.before, 0);
+    Count first_run = own_runs;
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       const std::uint32_t heads = heads_at(step);
@@ -65,48 +61,42 @@ struct ListRuns {
   }
 };
 
-/// Copies the entries of sorted runs, a run for each lane, and turns each run's start into its place.
+/// Copies the entries of sorted runs, a run for each lane.
 template <class Device, class Payload, class Offset, class Index>
 struct GatherRuns {
   using Team = TeamOf<Device, Device::Tuning::Assemble::lanes>;
-  static constexpr bool ordered_tiles = true;
   static constexpr int batch = Device::Tuning::Assemble::items / 2;
   struct Scratch {
     Offset slot_to_source[Team::lanes];
     std::uint8_t run_of_slot[Team::lanes * Team::Warp::lanes];
-    ScanScratch<Team, int> scan;
-    Count before;
   };
   static_assert(Team::lanes <= 256);
 
   KeyedEntries<Payload, Offset, Index> in;
   CsrArrays<Payload, Offset, Index> out;
   Count runs;
-  const Index* run_lengths;
-  Offset* run_starts;
-  ChainLink* links;
+  const Offset* run_starts;
+  const Offset* run_places;
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     const Count run = tile * Team::lanes + team.lane();
-    const int length = run < runs ? static_cast<int>(run_lengths[run]) : 0;
-    const Offset start = run < runs ? run_starts[run] : 0;
-    if (length > 0) {  // These arrive while the tile waits for its place.
-      team.prefetch(in.tags + start);
-      if (in.payloads != nullptr) team.prefetch(in.payloads + start);
+    const Count before = run_places[tile * Team::lanes];
+    const auto total = static_cast<int>(run_places[smaller(runs, (tile + 1) * Team::lanes)] - before);
+    if (run < runs) {
+      const auto first_slot = static_cast<int>(run_places[run] - before);
+      const auto end_slot = static_cast<int>(run_places[run + 1] - before);
+      scratch.slot_to_source[team.lane()] = run_starts[run] - first_slot;
+      for (int slot = first_slot; slot < end_slot; ++slot)
+        scratch.run_of_slot[slot] = static_cast<std::uint8_t>(team.lane());
     }
-    const Prefix<int> prefix = team_prefix(team, scratch.scan, length);
-    scratch.slot_to_source[team.lane()] = start - prefix.before;
-    for (int i = 0; i < length; ++i)
-      scratch.run_of_slot[prefix.before + i] = static_cast<std::uint8_t>(team.lane());
-    const Count before = sum_of_earlier_tiles(team, scratch.before, links, tile, prefix.total);
-    if (run <= runs) run_starts[run] = static_cast<Offset>(before + prefix.before);
+    team.sync();
 
-    for (int first = team.lane(); first < prefix.total; first += batch * Team::lanes) {
+    for (int first = team.lane(); first < total; first += batch * Team::lanes) {
       Index tags[batch];
       Payload payloads[batch];
       RIFFLE_UNROLL
       for (int step = 0; step < batch; ++step) {
-        const int slot = smaller(first + step * Team::lanes, prefix.total - 1);
+        const int slot = smaller(first + step * Team::lanes, total - 1);
         const Offset source = scratch.slot_to_source[scratch.run_of_slot[slot]] + slot;
         tags[step] = in.tags[source];
         payloads[step] = in.payload(source);
@@ -114,7 +104,7 @@ struct GatherRuns {
       RIFFLE_UNROLL
       for (int step = 0; step < batch; ++step) {
         const int slot = first + step * Team::lanes;
-        if (slot >= prefix.total) continue;
+        if (slot >= total) continue;
         out.columns[before + slot] = tags[step];
         out.values[before + slot] = payloads[step];
       }
@@ -139,28 +129,31 @@ bool try_grouping_runs(const Device& device, const KeyedEntries<Payload, Offset,
                        const CsrArrays<Payload, Offset, Index>& out) {
   using List = ListRuns<Device, Offset, Index>;
   using Gather = GatherRuns<Device, Payload, Offset, Index>;
-  const Count capacity = in.size / Device::Tuning::Assemble::least_mean_run;
-  if (capacity == 0) return false;
-  const Buffer<Index> keys(device, capacity);
-  const Buffer<Index> lengths(device, capacity);
-  const Buffer<Offset> starts(device, capacity);
+  if (in.size == 0) return false;
   const Count list_tiles = divide_up<Count>(in.size, List::tile_size);
-  const auto links = zeroed<ChainLink>(device, list_tiles + 1 + capacity / Gather::Team::lanes + 1);
-  ChainLink* count = links.data() + list_tiles;
-  launch(device, "riffle::list_runs", list_tiles,
-         List{in.keys, in.size, capacity, keys.data(), lengths.data(), starts.data(), links.data(), count});
-  const auto runs = static_cast<Count>(read_back(device, count));
-  if (runs > capacity) return false;
+  const Buffer<Offset> counts(device, list_tiles * List::Team::warps);
+  const Buffer<Offset> first_runs(device, counts.size() + 1);
+  launch(device, "riffle::count_runs", list_tiles, List{in.keys, in.size, counts.data()});
+  counts_to_offsets(device, counts.data(), counts.size(), first_runs.data());
+  const Count runs = read_back(device, first_runs.data() + counts.size());
+  if (runs > in.size / Device::Tuning::Assemble::least_mean_run) return false;
 
+  const Buffer<Index> keys(device, runs);
+  const Buffer<Index> lengths(device, runs);
+  const Buffer<Offset> starts(device, runs);
+  launch(device, "riffle::list_runs", list_tiles,
+         List{in.keys, in.size, first_runs.data(), keys.data(), lengths.data(), starts.data()});
   const Buffer<Index> sorted_lengths(device, runs);
-  const Buffer<Offset> sorted_starts(device, runs + 1);
+  const Buffer<Offset> sorted_starts(device, runs);
+  const Buffer<Offset> places(device, runs + 1);
   group_by_key<Device, Offset, Offset, Index>(
       device, {runs, in.groups, in.base, keys.data(), lengths.data(), {}, starts.data(), false},
       {out.offsets, sorted_lengths.data(), sorted_starts.data()});
-  launch(device, "riffle::gather_runs", runs / Gather::Team::lanes + 1,
-         Gather{in, out, runs, sorted_lengths.data(), sorted_starts.data(), count + 1});
+  counts_to_offsets(device, sorted_lengths.data(), runs, places.data());
+  launch(device, "riffle::gather_runs", divide_up<Count>(runs, Gather::Team::lanes),
+         Gather{in, out, runs, sorted_starts.data(), places.data()});
   for_each(device, "riffle::run_offsets", in.groups + 1,
-           RunsToEntries<Offset>{out.offsets, sorted_starts.data(), in.base});
+           RunsToEntries<Offset>{out.offsets, places.data(), in.base});
   return true;
 }
 

@@ -54,15 +54,48 @@ struct ApplyMap {
   Value* to;
   bool conjugates;
 
+  /// As mapped_value, for a batch of entries side by side.
+  RIFFLE_INLINE void sum_batch(const Team& team, Count entry, Value (&sums)[batch]) const {
+    Offset begins[batch];
+    Offset sizes[batch];
+    Offset longest = 0;
+    RIFFLE_UNROLL
+    for (int i = 0; i < batch; ++i) {
+      begins[i] = source_offsets[entry + i * Team::lanes];
+      sizes[i] = source_offsets[entry + i * Team::lanes + 1] - begins[i];
+      longest = larger(longest, sizes[i]);
+      sums[i] = Value{};
+    }
+    RIFFLE_NO_UNROLL
+    for (Offset step = 0; step < longest; step += 2) {
+      Value terms[batch][2];
+      RIFFLE_UNROLL
+      for (int i = 0; i < 2 * batch; ++i) {
+        const bool present = step + i % 2 < sizes[i / 2];
+        terms[i / 2][i % 2] = present ? from[team.load(sources + begins[i / 2] + step + i % 2)] : Value{};
+      }
+      // A sum that starts from +0 is never -0, so adding +0 to it changes nothing.
+      RIFFLE_UNROLL
+      for (int i = 0; i < batch; ++i)
+        sums[i] = sizes[i] == 1 && step == 0 ? terms[i][0]
+                  : step < sizes[i]          ? sums[i] + terms[i][0] + terms[i][1]
+                                             : sums[i];
+    }
+  }
+
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const Count end = smaller(entries, (tile + 1) * tile_size);
     const auto finished = [&](Value value) { return conjugates ? conjugate(value) : value; };
     Count entry = tile * tile_size + team.lane();
-    for (; source_offsets == nullptr && entry + (batch - 1) * Team::lanes < end;
+    for (; (Team::lanes > 1 || source_offsets == nullptr) && entry + (batch - 1) * Team::lanes < end;
          entry += batch * Team::lanes) {
       Value held[batch];
-      RIFFLE_UNROLL
-      for (int i = 0; i < batch; ++i) held[i] = from[team.load_once(sources + entry + i * Team::lanes)];
+      if (source_offsets == nullptr) {
+        RIFFLE_UNROLL
+        for (int i = 0; i < batch; ++i) held[i] = from[team.load_once(sources + entry + i * Team::lanes)];
+      } else {
+        sum_batch(team, entry, held);
+      }
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) team.store_once(to + entry + i * Team::lanes, finished(held[i]));
     }
