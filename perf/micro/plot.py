@@ -37,7 +37,7 @@ def merge_against_sort(panels: Sequence[Axes], results: Results) -> None:
         draw(axes, results[name]["tiles"], "merge by tiles")
         axes.set(title=name, xlabel="entries in a run", ylabel="ms", xscale="log", yscale="log")
     draw(panels[2], results["sizes"]["even"], "equal segments")
-    panels[2].axhline(results["sizes"]["power law"][0], linestyle="--", label="power-law mix")
+    panels[2].axhline(results["skew"]["power law"][8], linestyle="--", label="power-law mix")
     panels[2].set(title="eight runs to a segment", xlabel="entries in a segment", ylabel="ms", xscale="log")
     panels[2].set_ylim(bottom=0)
 
