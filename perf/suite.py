@@ -10,7 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from results import DIMACS
@@ -27,7 +27,8 @@ SUITE = f"{SMALL} {MEDIUM} {LARGE}"
 STENCILS = "stencil7 stencil27 elasticity"
 TINY = "stencil27:5 stencil27:10 stencil27:21 road:10 road:32 road:100 rmat:7 rmat:10 rmat:13"
 UNSYMMETRIC = "landmark Maragal_6 titan_cholesky_mc nw04 classic3 cage11 cit-HepPh memplus"
-SKEWED = "tridiagonal:8000000 wide"
+TYPED = f"{SMALL} G3_circuit road stencil27"
+SKEWED = "tridiagonal:8000000 wide arrow tridiagonal"
 DENSITIES = "density:16 density:64 density:256 density:512 density:1024 density:2048 density:4096"
 
 BASIC = "segmented_merge spgemm transpose add spmv color_fast"
@@ -38,7 +39,7 @@ MOVES = """segmented_merge_2 segmented_merge_64 segmented_merge_all assemble tra
 VECTORS = "spmv_planned spmv_transposed_planned spmv_stored_transpose"
 NARROW = "spmm_8 spmm spmm_transposed_8 spmm_transposed sddmm"
 BROAD = "spmm_128 spmm_transposed_128"
-COLORS = "color_fast_checked color_best_quick color_best color_distance2 color_columns aggregate gauss_seidel"
+COLORS = "color_fast_checked color_best_quick color_best color_greedy color_random aggregate gauss_seidel"
 PUBLISHED = "spgemm_merge segmented_merge_rounds transpose_merge"
 
 
@@ -56,56 +57,61 @@ class Job:
         return "cuda" in self.contenders.split()
 
 
-def shared_jobs() -> list[Job]:
-    """The GPU's cases, on cores of their own, beside the CPU's on one and two threads."""
+def gpu_jobs() -> list[Job]:
+    """Each takes the same share of the machine, so that it can follow the one before at once."""
+    jobs = [
+        Job(GPU, f"spgemm_numeric {MOVES} {VECTORS} spmv_transposed {NARROW} {PUBLISHED}", SUITE),
+        Job(GPU, GALERKIN, STENCILS),
+        Job(GPU, "spgemm", TINY),
+        Job("cuda cusparse", "spgemm_aat spgemm_ata", UNSYMMETRIC),
+        Job("cuda cusparse", TYPES, TYPED),
+        Job("cuda", "segmented_merge transpose add assemble", SKEWED),
+        Job(GPU, "top_row_dots", "classic3 text"),
+        Job(GPU, f"{BROAD} row_dots validate", SUITE),
+        Job("cuda cusparse", "spmv_vs_blocks", "elasticity"),
+        Job("cuda cublas", "spmv_vs_dense spmm_vs_dense", DENSITIES),
+        Job(GPU, COLORS, SUITE),
+        Job(GPU, "color_fast color_best_quick color_best", DIMACS),
+        Job(GPU, "color_distance2 color_columns", f"{DIMACS} {SUITE}"),
+        Job("cuda", "color_distance2_best color_columns_best", f"{DIMACS} {SUITE}"),
+    ]
+    return [replace(job, cores=4, gigabytes=14) for job in jobs]
+
+
+def few_core_jobs() -> list[Job]:
     products = "spgemm spgemm_numeric"
-    moves = f"segmented_merge transpose add {MOVES}"
-    dense = f"spmv {VECTORS} {NARROW}"
-    gpu_ops = (
-        f"spgemm_numeric {TYPES} {MOVES} {VECTORS} spmv_transposed {NARROW} {BROAD} {COLORS} {PUBLISHED}"
-    )
     multiplied = [name for name in f"{MEDIUM} {LARGE}".split() if name not in ("rmat21", "text")]
+    parts = [*LARGE.split(), f"{SMALL} {MEDIUM}"]
     return [
-        Job(GPU, f"{gpu_ops} row_dots validate", SUITE, 3, 14),
-        Job(GPU, "color_fast color_best_quick color_best color_distance2 color_columns", DIMACS, 1, 2),
-        Job("cuda", "color_distance2_best color_columns_best", f"{DIMACS} {SUITE}", 3, 6),
         *(Job(CPU, products, name, 1, 10) for name in [SMALL, *multiplied]),
+        *(Job(CPU, f"segmented_merge transpose add {MOVES}", name, 2, 5) for name in parts),
         *(Job(CPU, products, name, 2, 10) for name in [SMALL, *multiplied]),
-        *(Job(CPU, moves, name, 2, 5) for name in [*LARGE.split(), f"{SMALL} {MEDIUM}"]),
+        *(Job(CPU, f"spmv {VECTORS} {NARROW}", name, 2, 8) for name in parts),
         Job(CPU, "top_row_dots", "classic3 text", 2, 6),
-        *(Job(CPU, BROAD, name, 2, 12) for name in [f"{SMALL} {MEDIUM}", *LARGE.split()]),
-        *(Job(CPU, dense, name, 2, 8) for name in [*LARGE.split(), f"{SMALL} {MEDIUM}"]),
+        *(Job(CPU, BROAD, name, 2, 12) for name in parts),
+        Job("colpack", "color_distance2 color_columns", f"{DIMACS} {SUITE}", 1, 10),
+        Job("greedy-natural greedy-largest-first", "color_best", f"{DIMACS} {SUITE}", 1, 4),
     ]
 
 
 def stages() -> dict[str, list[Job]]:
-    both = f"{GPU} {CPU}"
-    vendors = "cuda cusparse openmp onemkl"
     return {
-        "basic": [Job(f"{both} tbb", BASIC, SUITE)],
-        "shared": shared_jobs(),
+        "basic": [Job(f"{GPU} {CPU} tbb", BASIC, SUITE)],
+        "shared": [*gpu_jobs(), *few_core_jobs()],
         "spgemm": [
-            Job(both, GALERKIN, STENCILS),
-            Job(both, "spgemm", TINY),
-            Job(vendors, "spgemm_aat spgemm_ata", UNSYMMETRIC),
             Job(CPU, "spgemm_numeric spgemm_masked", SUITE),
-            Job("openmp onemkl", TYPES, f"{SMALL} G3_circuit road stencil27"),
+            Job(CPU, GALERKIN, STENCILS),
+            Job(CPU, "spgemm", TINY),
+            Job("openmp onemkl", "spgemm_aat spgemm_ata", UNSYMMETRIC),
+            Job("openmp onemkl", TYPES, TYPED),
         ],
-        "merge": [
-            Job(CPU, MOVES, SUITE),
-            Job("cuda openmp", "segmented_merge", SKEWED),
-            Job("cuda openmp", "segmented_merge transpose add assemble", "arrow tridiagonal"),
-        ],
-        "color": [Job(f"{CPU} greedy-natural", "gauss_seidel color_greedy", SUITE)],
+        "merge": [Job(CPU, MOVES, SUITE), Job("openmp", "segmented_merge transpose add assemble", SKEWED)],
+        "color": [Job(CPU, "gauss_seidel", SUITE)],
         "spmv": [
-            Job(both, "top_row_dots", "classic3 text"),
-            Job("cuda cusparse", "spmv_vs_blocks", "elasticity"),
-            Job("cuda cublas openmp onemkl", "spmv_vs_dense spmm_vs_dense", DENSITIES),
-            Job(CPU, f"{VECTORS} {NARROW} {BROAD}", SUITE),
-        ],
-        "counts": [
-            Job("colpack", "color_distance2 color_columns", f"{DIMACS} {SUITE}"),
-            Job("greedy-natural greedy-largest-first", "color_best", f"{DIMACS} {SUITE}"),
+            Job(CPU, f"{VECTORS} {NARROW}", SUITE),
+            Job(CPU, "top_row_dots", "classic3 text"),
+            Job("openmp onemkl", "spmv_vs_dense spmm_vs_dense", DENSITIES),
+            Job(CPU, BROAD, SUITE),
         ],
     }
 
