@@ -1,5 +1,5 @@
 // group_by_key for one-lane teams. Keys that move slowly through their range, as a banded matrix's columns
-// do, go straight to their places; scattered ones go through buckets.
+// do, go straight to their places, and so do keys that are few; other scattered ones go through buckets.
 #pragma once
 
 #include "transpose/bucket_sort.hpp"
@@ -52,6 +52,13 @@ struct FindKeyWindows {
   }
 };
 
+/// Whether the ends of all rows of the result stay in a core's cache, and threads seldom share a line there.
+template <class Tuning>
+bool keys_are_few(Count size, Count groups, Count chunks) {
+  const bool cached = groups <= Tuning::cached_keys || larger(size, groups) <= Tuning::cached_entries;
+  return cached && size >= Tuning::least_share_of_key * groups * (chunks - 1);
+}
+
 template <class Device, class Payload, class Offset, class Index>
 void group_on_one_lane(const Device& device, const KeyedEntries<Payload, Offset, Index>& in,
                        const CsrArrays<Payload, Offset, Index>& out) {
@@ -61,12 +68,14 @@ void group_on_one_lane(const Device& device, const KeyedEntries<Payload, Offset,
 
   // Chunks whose windows overlap much would share the output's cache lines, and need many counters.
   const Count most_counters = larger(smaller(3 * in.groups, 2 * in.size), in.size / 8);
-  std::vector<KeyWindow> windows(chunks.count);
-  launch(device, "riffle::find_key_windows", chunks.count,
+  const bool few =
+      in.groups > 0 && keys_are_few<typename Device::Tuning::Transpose>(in.size, in.groups, chunks.count);
+  std::vector<KeyWindow> windows(chunks.count, {0, in.groups, 0});
+  launch(device, "riffle::find_key_windows", few ? 0 : chunks.count,
          FindKeyWindows<Device, Index>{in.keys, in.base, chunks, 4 * most_counters / chunks.count,
                                        windows.data()});
   const Count counter_count = assign_counters(windows);
-  if (counter_count <= most_counters && std::ranges::all_of(windows, &KeyWindow::size)) {
+  if (few || (counter_count <= most_counters && std::ranges::all_of(windows, &KeyWindow::size))) {
     const Buffer<Offset> counters(device, counter_count);
     const Buffer<ChainLink> links(device, Counting::links_for(in.groups, chunks.count));
     const Counting sort{chunks, 0, in.groups, windows.data(), counters.data(), links.data(), out, in.base};
