@@ -43,9 +43,11 @@ template <class Device, class Value, class Offset, class Index>
 void multiply_all_pairs(const Device& device, const JaggedRef<Value, Offset>& a,
                         const Postings<Value, Index>& b, Similarity similarity,
                         CsrSink<Value, Offset, Index>& result) {
-  const SortedKeys sorted{b.keys, b.rows.size()};
-  const Count inner = sorted.size + 1;
-  check_fits<Offset, Index>("row_dots", {inner, inner, sorted.size, 0});
+  const SortedKeys sorted(b);
+  const KeyArray keys = b.keys;
+  const Count postings = b.rows.size();
+  const Count inner = postings + 1;
+  check_fits<Offset, Index>("row_dots", {inner, inner, postings, 0});
   const Buffer<Index> a_columns(device, a.entries);
   const Buffer<Offset> b_offsets(device, inner + 1);
   const Buffer<Value> a_norms = row_norms(device, a, 0, similarity == Similarity::cosine ? a.rows : 0);
@@ -53,21 +55,19 @@ void multiply_all_pairs(const Device& device, const JaggedRef<Value, Offset>& a,
   Offset* offsets = b_offsets.data();
   for_each(
       device, "riffle::row_dots::number_keys", a.entries, RIFFLE_LAMBDA(Count entry) {
-        const Count first = sorted.first_of(a.keys[entry]);
-        columns[entry] = static_cast<Index>(
-            (first < sorted.size && sorted.keys[first] == a.keys[entry] ? first : sorted.size) + a.base);
+        const SortedKeys::Span found = sorted.postings_of(a.keys[entry]);
+        columns[entry] = static_cast<Index>((found.begin < found.end ? found.begin : postings) + a.base);
       });
   for_each(
       device, "riffle::row_dots::key_offsets", inner + 1, RIFFLE_LAMBDA(Count at) {
-        const bool repeats = at > 0 && at < sorted.size && sorted.keys[at] == sorted.keys[at - 1];
-        offsets[at] =
-            static_cast<Offset>(repeats ? sorted.end_of(sorted.keys[at], at) : smaller(at, sorted.size));
+        const bool repeats = at > 0 && at < postings && keys[at] == keys[at - 1];
+        offsets[at] = static_cast<Offset>(repeats ? sorted.postings_of(keys[at]).end : smaller(at, postings));
       });
 
   const Product<Offset, Index> product{
       "row_dots",
       {a.rows, inner, a.entries, a.offsets, columns, a.base, {false, a.entries}},
-      {inner, b.collection_rows, sorted.size, offsets, b.rows.data(), 0, {true, b.collection_rows}},
+      {inner, b.collection_rows, postings, offsets, b.rows.data(), 0, {true, b.collection_rows}},
       nullptr,
       {}};
   WatchedSink<Value, Offset, Index> watched(result);

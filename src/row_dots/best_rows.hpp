@@ -29,9 +29,9 @@ class BestRows {
   /// Over a heap of k matches, where k is at least 1.
   RIFFLE_INLINE BestRows(const Warp& warp, Item* heap, Count k) : heap_(heap), size_(k), worst_(top(warp)) {}
 
-  /// Each lane offers one match, or none().
-  RIFFLE_INLINE void offer(const Warp& warp, const Item& match) {
-    for (std::uint32_t lanes = warp.ballot(match.outranks(worst_)); lanes != 0; lanes &= lanes - 1) {
+  /// Each lane offers its match, if that is `real` and not none().
+  RIFFLE_INLINE void offer(const Warp& warp, const Item& match, bool real = true) {
+    for (std::uint32_t lanes = warp.ballot(match.outranks(worst_) && real); lanes != 0; lanes &= lanes - 1) {
       const Item offered = warp.shuffle(match, lowest_bit(lanes));
       if (!offered.outranks(worst_)) continue;
       if (warp.lane() == 0) replace_top(offered);

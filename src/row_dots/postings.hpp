@@ -10,17 +10,56 @@
 
 namespace riffle::detail {
 
-/// The postings of one key lie from its first to the first of the next.
-struct SortedKeys {
-  KeyArray keys;
-  Count size;
+/// Finds a key's postings. The span of the keys is cut into equal ranges, whose starts are in a directory,
+/// so keys that are dense in their span need no search.
+class SortedKeys {
+ public:
+  struct Span {
+    Count begin;
+    Count end;
+  };
+  static constexpr Count postings_per_range = 4;
 
-  [[nodiscard]] RIFFLE_INLINE Count first_of(std::int64_t key) const {
-    return partition_point(Count{0}, size, [&](Count probe) { return keys[probe] < key; });
+  template <class Value, class Index>
+  explicit SortedKeys(const Postings<Value, Index>& postings)
+      : keys_(postings.keys),
+        size_(postings.rows.size()),
+        directory_(postings.directory.data()),
+        range_bits_(range_bits_for(size_)) {}
+
+  static Count directory_size(Count postings) { return (Count{1} << range_bits_for(postings)) + 1; }
+
+  [[nodiscard]] RIFFLE_INLINE Span postings_of(std::int64_t key) const {
+    if (size_ == 0 || key < keys_[0] || key > keys_[size_ - 1]) return {0, 0};
+    const Count* ends = directory_ + range_of(key);
+    if (shift() == 0) return {ends[0], ends[1]};
+    const Count begin = partition_point(ends[0], ends[1], [&](Count at) { return keys_[at] < key; });
+    return {begin, nearby_partition_point(begin, ends[1], [&](Count at) { return keys_[at] <= key; })};
   }
-  [[nodiscard]] RIFFLE_INLINE Count end_of(std::int64_t key, Count from) const {
-    return partition_point(from, size, [&](Count probe) { return keys[probe] <= key; });
+
+  [[nodiscard]] RIFFLE_INLINE Count start_of_range(Count range) const {
+    if (range > range_of(keys_[size_ - 1])) return size_;
+    return partition_point(Count{0}, size_, [&](Count at) { return range_of(keys_[at]) < range; });
   }
+
+ private:
+  static int range_bits_for(Count postings) {
+    return highest_bit(static_cast<std::uint64_t>(postings / postings_per_range) | 2U);
+  }
+  [[nodiscard]] RIFFLE_INLINE std::uint64_t from_first(std::int64_t key) const {
+    return static_cast<std::uint64_t>(key) - static_cast<std::uint64_t>(keys_[0]);
+  }
+  [[nodiscard]] RIFFLE_INLINE int shift() const {
+    return larger(0, highest_bit(from_first(keys_[size_ - 1]) | 1U) + 1 - range_bits_);
+  }
+  [[nodiscard]] RIFFLE_INLINE Count range_of(std::int64_t key) const {
+    return static_cast<Count>(from_first(key) >> shift());
+  }
+
+  KeyArray keys_;
+  Count size_;
+  const Count* directory_;
+  int range_bits_;
 };
 
 template <class Device, class Value, class Offset>
@@ -50,7 +89,8 @@ Postings<Value, Index> invert_rows(const Device& device, const JaggedRef<Value, 
                                   {device, b.entries * (b.keys.wide ? 8 : 4)},
                                   {device, b.entries},
                                   {device, b.entries},
-                                  row_norms(device, b, 0, b.rows)};
+                                  row_norms(device, b, 0, b.rows),
+                                  {device, SortedKeys::directory_size(b.entries)}};
   postings.keys.data = postings.key_bytes.data();
   if (b.entries == 0) return postings;
 
@@ -71,6 +111,12 @@ Postings<Value, Index> invert_rows(const Device& device, const JaggedRef<Value, 
   } else {
     b.keys.is_signed ? merge(std::int32_t{}) : merge(std::uint32_t{});
   }
+
+  const SortedKeys sorted(postings);
+  Count* directory = postings.directory.data();
+  for_each(
+      device, "riffle::row_dots::list_ranges", postings.directory.size(),
+      RIFFLE_LAMBDA(Count range) { directory[range] = sorted.start_of_range(range); });
 
   const Buffer<Index> entry_rows(device, b.entries);
   for_each_warp(device, "riffle::row_dots::label_rows", b.rows,

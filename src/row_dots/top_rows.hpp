@@ -3,7 +3,10 @@
 // A warp takes one query and one band of the collection's rows. It keeps a cursor in the postings of each
 // of the query's keys, and moves a window of sums along the band, skipping stretches that no key reaches.
 // Keys take turns in ascending order, and one key's rows are distinct, so the lanes never collide.
+// If the query reaches few of the band's rows, their slots are listed; otherwise all slots are looked at.
 #pragma once
+
+#include <cstring>
 
 #include "row_dots/best_rows.hpp"
 #include "row_dots/postings.hpp"
@@ -27,10 +30,11 @@ struct SearchBands {
   static constexpr int window = Tuning::window;
   static constexpr int batch = Tuning::batch;
   static constexpr Index no_row = largest<Index>;
+  /// In a slot that no key has reached. A sum that starts from +0 never has this sign at zero.
+  static constexpr Value unreached = -Value{0};
   struct Scratch {
     Value sums[window];
     std::uint16_t reached[window + 1];  // The slots in use, listed, with room for one that is not kept.
-    bool in_use[window];
   };
 
   JaggedRef<Value, Offset> a;
@@ -38,6 +42,7 @@ struct SearchBands {
   const Index* rows;
   const Value* values;
   const Value* norms;  ///< Null unless the scores are cosines.
+  Count collection_rows;
   Count bands;
   Count band_rows;
   Count k;
@@ -45,20 +50,52 @@ struct SearchBands {
   Cursor<Offset, Index>* all_cursors;
   Item* heaps;
 
+  static RIFFLE_INLINE bool is_reached(Value sum) {
+    using Bits = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
+    Bits bits = 0;
+    std::memcpy(&bits, &sum, sizeof(Value));
+    return bits != Bits{1} << (8 * sizeof(Value) - 1);
+  }
+
   [[nodiscard]] RIFFLE_INLINE Cursor<Offset, Index> open_cursor(std::int64_t key, Count band) const {
-    const Count first = keys.first_of(key);
-    const Count last = keys.end_of(key, first);
-    const Count next = partition_point(first, last, [&](Count at) { return rows[at] < band * band_rows; });
-    const Count end =
-        partition_point(next, last, [&](Count at) { return rows[at] < (band + 1) * band_rows; });
-    return {static_cast<Offset>(next), static_cast<Offset>(end), next < end ? rows[next] : no_row};
+    SortedKeys::Span span = keys.postings_of(key);
+    const auto first_from = [&](Count row) {
+      return partition_point(span.begin, span.end, [&](Count at) { return rows[at] < row; });
+    };
+    if (band > 0) span.begin = first_from(band * band_rows);
+    if (band + 1 < bands) span.end = first_from((band + 1) * band_rows);
+    return {static_cast<Offset>(span.begin), static_cast<Offset>(span.end),
+            span.begin < span.end ? rows[span.begin] : no_row};
+  }
+
+  /// Each lane that is `inside` adds a term to its slot. Adding +0 to the term makes the sum start from that.
+  template <bool Listed>
+  static RIFFLE_INLINE void add_term(const Team& warp, Scratch& scratch, bool inside, Count slot, Value term,
+                                     int& reached) {
+    const Value sum = inside ? scratch.sums[slot] : 0;
+    if (inside) scratch.sums[slot] = sum + (term + 0);
+    if constexpr (Listed) {
+      const std::uint32_t fresh = warp.ballot(!is_reached(sum));
+      // One lane lists every slot and keeps only the fresh ones, as a branch would be mispredicted.
+      if (Team::lanes == 1 || !is_reached(sum))
+        scratch.reached[reached + count_bits(fresh & warp.lanes_below())] = static_cast<std::uint16_t>(slot);
+      reached += count_bits(fresh);
+    }
   }
 
   /// Adds one key's products in the window from row `start`, and returns its cursor after them.
+  template <bool Listed>
   RIFFLE_INLINE Cursor<Offset, Index> add_key(const Team& warp, Scratch& scratch,
                                               Cursor<Offset, Index> cursor, Value factor, Index start,
                                               int& reached) const {
     const Index limit = start + smaller<Index>(window, no_row - start);
+    if constexpr (Team::lanes == 1) {
+      for (Count at = cursor.next; at < cursor.end; ++at) {
+        if (rows[at] >= limit) return {static_cast<Offset>(at), cursor.end, rows[at]};
+        add_term<Listed>(warp, scratch, true, Count{rows[at]} - start, factor * values[at], reached);
+      }
+      return {cursor.end, cursor.end, no_row};
+    }
     for (Count first = cursor.next;; first += batch * Team::lanes) {
       Index row[batch];
       Value value[batch];
@@ -72,18 +109,7 @@ struct SearchBands {
       RIFFLE_UNROLL
       for (int i = 0; i < batch; ++i) {
         const bool inside = row[i] < limit;
-        const int slot = static_cast<int>(row[i] - start);
-        const bool fresh = inside && !scratch.in_use[slot];
-        const std::uint32_t fresh_lanes = warp.ballot(fresh);
-        if (inside) {
-          // One lane lists every slot and keeps only the fresh ones, as a branch would be mispredicted.
-          if (Team::lanes == 1 || fresh)
-            scratch.reached[reached + count_bits(fresh_lanes & warp.lanes_below())] =
-                static_cast<std::uint16_t>(slot);
-          scratch.in_use[slot] = true;
-          scratch.sums[slot] += factor * value[i];
-        }
-        reached += Team::lanes == 1 ? int{fresh} : count_bits(fresh_lanes);
+        add_term<Listed>(warp, scratch, inside, row[i] - start, factor * value[i], reached);
         if (const std::uint32_t outside = warp.ballot(!inside); outside != 0) {
           warp.sync();
           return {static_cast<Offset>(first + i * Team::lanes + lowest_bit(outside)), cursor.end,
@@ -94,6 +120,7 @@ struct SearchBands {
   }
 
   /// Returns the start of the next window.
+  template <bool Listed>
   RIFFLE_INLINE Index fill_window(const Team& warp, Scratch& scratch, Count query,
                                   Cursor<Offset, Index>* cursors, Index start, int& reached) const {
     Index next_start = no_row;
@@ -104,8 +131,8 @@ struct SearchBands {
       for (std::uint32_t lanes = warp.ballot(own.row != no_row && own.row - start < window); lanes != 0;
            lanes &= lanes - 1) {
         const int lane = lowest_bit(lanes);
-        const auto moved =
-            add_key(warp, scratch, warp.shuffle(own, lane), warp.shuffle(factor, lane), start, reached);
+        const auto moved = add_key<Listed>(warp, scratch, warp.shuffle(own, lane), warp.shuffle(factor, lane),
+                                           start, reached);
         if (warp.lane() == lane) cursors[entry] = own = moved;
       }
       next_start = smaller(next_start, own.row);
@@ -113,20 +140,36 @@ struct SearchBands {
     return warp_min(warp, next_start);
   }
 
-  RIFFLE_INLINE void drain_window(const Team& warp, Scratch& scratch, Index start, int reached,
+  template <bool Listed>
+  RIFFLE_INLINE void drain_window(const Team& warp, Scratch& scratch, Index start, int slots,
                                   Value query_norm, BestRows<Team, Item>& best) const {
-    for (int first = 0; first < reached; first += Team::lanes) {
+    for (int first = 0; first < slots; first += Team::lanes) {
       Item match = Item::none();
-      if (first + warp.lane() < reached) {
-        const int slot = scratch.reached[first + warp.lane()];
-        match = {scratch.sums[slot], start + slot};
-        if (norms != nullptr) match.score = cosine(match.score, query_norm, warp.load(norms + match.row));
-        scratch.sums[slot] = 0;
-        scratch.in_use[slot] = false;
+      Value sum = unreached;
+      if (const int place = first + warp.lane(); place < slots) {
+        const int slot = Listed ? scratch.reached[place] : place;
+        sum = scratch.sums[slot];
+        scratch.sums[slot] = unreached;
+        match = {sum, start + slot};
+        if (norms != nullptr) match.score = cosine(sum, query_norm, warp.load(norms + match.row));
       }
-      best.offer(warp, match);
+      best.offer(warp, match, is_reached(sum));
     }
     warp.sync();
+  }
+
+  template <bool Listed>
+  RIFFLE_INLINE void move_window(const Team& warp, Scratch& scratch, Count query, Count band, Index start,
+                                 BestRows<Team, Item>& best) const {
+    const Value query_norm = norms != nullptr ? row_norm(warp, a, query) : 0;
+    const Count band_end = smaller(collection_rows, (band + 1) * band_rows);
+    while (start != no_row) {
+      int slots = Listed ? 0 : static_cast<int>(smaller<Count>(window, band_end - start));
+      const Index next_start =
+          fill_window<Listed>(warp, scratch, query, all_cursors + band * a.entries, start, slots);
+      drain_window<Listed>(warp, scratch, start, slots, query_norm, best);
+      start = next_start;
+    }
   }
 
   RIFFLE_INLINE void search(const Team& warp, Scratch& scratch, Count query, Count band) const {
@@ -134,27 +177,25 @@ struct SearchBands {
     Item* heap = heaps + (query * bands + band) * k;
     for (Count place = warp.lane(); place < k; place += Team::lanes) heap[place] = Item::none();
     Index start = no_row;
+    Count terms = 0;
     for (Count entry = a.begin(query) + warp.lane(); entry < a.end(query); entry += Team::lanes) {
       cursors[entry] = open_cursor(a.keys[entry], band);
       start = smaller(start, cursors[entry].row);
+      terms += cursors[entry].end - cursors[entry].next;
     }
     warp.sync();
     BestRows<Team, Item> best(warp, heap, k);
-    const Value query_norm = norms != nullptr ? row_norm(warp, a, query) : 0;
-    for (start = warp_min(warp, start); start != no_row;) {
-      int reached = 0;
-      const Index next_start = fill_window(warp, scratch, query, cursors, start, reached);
-      drain_window(warp, scratch, start, reached, query_norm, best);
-      start = next_start;
+    start = warp_min(warp, start);
+    if (warp_sum(warp, terms) < band_rows) {
+      move_window<true>(warp, scratch, query, band, start, best);
+    } else {
+      move_window<false>(warp, scratch, query, band, start, best);
     }
   }
 
   /// Tiles that run together are in the same band, so they share postings in the caches.
   RIFFLE_INLINE void operator()(const Team& warp, Scratch& scratch, Count tile) const {
-    for (int slot = warp.lane(); slot < window; slot += Team::lanes) {
-      scratch.sums[slot] = 0;
-      scratch.in_use[slot] = false;
-    }
+    for (int slot = warp.lane(); slot < window; slot += Team::lanes) scratch.sums[slot] = unreached;
     const Count tiles_per_band = divide_up(a.rows, queries_per_tile);
     const Count first = tile % tiles_per_band * queries_per_tile;
     for (Count query = first; query < smaller(a.rows, first + queries_per_tile); ++query)
@@ -210,19 +251,11 @@ void find_top_rows(const Device& device, const JaggedRef<Value, Offset>& a, cons
       smaller<Count>(divide_up(a.rows, wanted_tiles), Tuning::most_queries_per_tile);
   const Buffer<Cursor<Offset, Index>> cursors(device, bands * a.entries);
   const Buffer<Match<Value, Index>> heaps(device, a.rows * bands * k);
-  launch(
-      device, "riffle::row_dots::search", bands * divide_up(a.rows, queries_per_tile),
-      SearchBands<Device, Value, Offset, Index>{a,
-                                                {b.keys, b.rows.size()},
-                                                b.rows.data(),
-                                                b.values.data(),
-                                                similarity == Similarity::cosine ? b.norms.data() : nullptr,
-                                                bands,
-                                                divide_up(candidates, bands),
-                                                k,
-                                                queries_per_tile,
-                                                cursors.data(),
-                                                heaps.data()});
+  launch(device, "riffle::row_dots::search", bands * divide_up(a.rows, queries_per_tile),
+         SearchBands<Device, Value, Offset, Index>{
+             a, SortedKeys(b), b.rows.data(), b.values.data(),
+             similarity == Similarity::cosine ? b.norms.data() : nullptr, b.collection_rows, bands,
+             divide_up(candidates, bands), k, queries_per_tile, cursors.data(), heaps.data()});
   for_each_warp(device, "riffle::row_dots::rank", a.rows,
                 RankMatches<Value, Index>{heaps.data(), bands, k, a.base, rows, scores});
 }

@@ -141,6 +141,25 @@ TEST_CASE("row dots: a search crosses windows and bands, and ties go to the lowe
   check_all_forms(random, a, b, 70, Similarity::dot);
 }
 
+TEST_CASE("row dots: a row that shares a key matches even if its score is zero", "[row_dots]") {
+  Random random(3);
+  const Csr<double> a{2, 40, {0, 2, 3}, {0, 1, 39}, {-1, 1, -1}};
+  Csr<double> b{4, 40, {0, 1, 3, 3, 6}, {0, 0, 1, 0, 1, 39}, {0, 2, 2, 0, -0.0, 0}};
+  check_all_forms(random, a, b, 5, Similarity::dot);
+  for (; b.rows < 100; ++b.rows) b.end_row();  // So that the queries reach few of the rows.
+  check_all_forms(random, a, b, 5, Similarity::dot);
+}
+
+TEST_CASE("row dots: keys may span their whole type", "[row_dots]") {
+  for_each_backend([](const auto& exec) {
+    const auto rows = jagged_rows(exec, upload(exec, std::vector{0, 3, 5}),
+                                  upload(exec, std::vector<Count>{INT64_MIN, -1, INT64_MAX, 0, INT64_MAX}),
+                                  upload(exec, Vector{1, 2, 3, 4, 5}));
+    REQUIRE_SAME_BITS(download(exec, all_row_dots(exec, rows, rows)),
+                      Csr<double>{2, 2, {0, 2, 4}, {0, 1, 0, 1}, {14, 15, 15, 41}});
+  });
+}
+
 TEST_CASE("row dots: NaN ranks last, and an empty collection has no matches", "[row_dots]") {
   for_each_backend([](const auto& exec) {
     const double infinity = std::numeric_limits<double>::infinity();

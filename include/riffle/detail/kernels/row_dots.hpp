@@ -53,7 +53,8 @@ struct Postings {
   Buffer<std::byte> key_bytes;
   Buffer<Index> rows;
   Buffer<Value> values;
-  Buffer<Value> norms;  ///< One for each row of the collection.
+  Buffer<Value> norms;      ///< One for each row of the collection.
+  Buffer<Count> directory;  ///< Where each of some equal ranges of keys begins.
 };
 
 /// Pair i is row a_rows[i] with row b_rows[i]. With no lists, it is `a_row` with row i.
