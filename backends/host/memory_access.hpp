@@ -1,10 +1,18 @@
 // Atomics and load hints for lanes that run on a CPU. The CUDA backend documents the same names.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstdint>
+#include <cstring>
 #include <riffle/backends/function.hpp>
 #include <thread>
 #include <type_traits>
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
 
 namespace riffle::detail {
 
@@ -86,6 +94,39 @@ struct HostMemoryAccess {
     *at = value;
   }
   static RIFFLE_INLINE void prefetch(const void* at) { __builtin_prefetch(at); }
+
+  /// A CPU's own: writes without reading the old lines, which pays if whole lines are written in turn. The
+  /// place and the size are multiples of `streamed_alignment`, and the tile ends with the call below.
+  static constexpr int streamed_alignment = 16;
+  template <class Block>
+  static RIFFLE_HOST_INLINE void store_past_caches(void* at, const Block& block) {
+#if defined(__x86_64__)
+    __m128i parts[sizeof(Block) / streamed_alignment];
+    std::memcpy(parts, &block, sizeof(Block));
+    for (unsigned i = 0; i < sizeof(Block) / streamed_alignment; ++i)
+      _mm_stream_si128(static_cast<__m128i*>(at) + i, parts[i]);
+#else
+    std::memcpy(at, &block, sizeof(Block));
+#endif
+  }
+  /// The same for any array. Its ends, which share their lines with others, are written as usual.
+  template <class T>
+  static RIFFLE_HOST_INLINE void copy_past_caches(const T* from, std::size_t size, T* to) {
+    using Line = std::array<char, 64>;
+    const auto* source = reinterpret_cast<const char*>(from);
+    auto* target = reinterpret_cast<char*>(to);
+    const std::size_t bytes = size * sizeof(T);
+    std::size_t at = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line));
+    std::copy_n(source, at, target);
+    for (; at + sizeof(Line) <= bytes; at += sizeof(Line))
+      store_past_caches(target + at, *reinterpret_cast<const Line*>(source + at));
+    std::copy_n(source + at, bytes - at, target + at);
+  }
+  static RIFFLE_HOST_INLINE void finish_stores_past_caches() {
+#if defined(__x86_64__)
+    _mm_sfence();
+#endif
+  }
 
  private:
   template <class T>

@@ -9,6 +9,9 @@ struct HostTuning {
   static constexpr int array_items = 8192;
   static constexpr int scan_items = 16384;
 
+  /// A result this large would not stay in the caches, so it is written past them.
+  static constexpr long least_streamed_bytes = 32L << 20;
+
   struct Add;
   struct Assemble;
   struct Color;

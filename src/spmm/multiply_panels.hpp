@@ -29,7 +29,7 @@ template <class Device, class Product>
 void multiply_panel(const Device& device, Count tiles, const Product& product) {
   using Tuning = typename Device::Tuning::Spmm;
   if constexpr (TeamOf<Device, 32>::lanes == 1) {
-    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>{product});
+    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>::of(product));
   } else {
     using Aligned = StagedPanel<Device, Product, true>;
     if (Aligned::Chunk::tiles_rows_of(product.x) && Aligned::Chunk::tiles_rows_of(product.y)) {
@@ -46,8 +46,11 @@ template <class Device, class Value, class Offset, class Index>
 void multiply_panels(const Device& device, const PanelDivision& division,
                      const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
                      Update<Value> update, const DenseRef<Value>& y) {
-  for (Count first = 0; first < y.cols && y.rows > 0; first += panel_columns<Value>) {
-    const Count width = smaller<Count>(y.cols - first, panel_columns<Value>);
+  // One lane keeps no totals of a row that is not split, so it can take many panels at once.
+  const bool wide = TeamOf<Device, 32>::lanes == 1 && !division.rows.shares_rows();
+  const Count step = panel_columns<Value> * (wide ? 32 : 1);
+  for (Count first = 0; first < y.cols && y.rows > 0; first += step) {
+    const Count width = smaller(y.cols - first, step);
     multiply_panel(
         device, division.rows.tiles(),
         PanelProduct<Value, Offset, Index>{a,

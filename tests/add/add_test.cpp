@@ -77,6 +77,16 @@ TEST_CASE("add: tiles may end inside rows, between equal columns and among empty
   }
 }
 
+TEST_CASE("add: a sum too large for the caches", "[add]") {
+  Random random(9);
+  const auto term = [&] {
+    return matrix_from<double>(
+        random, 100000, 5000, [](Count row) { return 13 + row % 7; },
+        [&](Count) { return below(random, 5000); });
+  };
+  check_sum<int, int, double>(random, {term(), term()}, Size::large);
+}
+
 TEST_CASE("add: any number of terms are added left to right", "[add]") {
   for_each_type([]<class Value, class Offset, class Index>() {
     Random random(3);

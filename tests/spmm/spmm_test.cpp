@@ -102,6 +102,20 @@ TEST_CASE("spmm: rows on both sides of every level of runs and every tile size",
   }
 }
 
+TEST_CASE("spmm: a result too large for the caches, wider than a launch takes", "[spmm]") {
+  Random random(4);
+  const auto a = random_matrix<double>(random, 4200, 30, 2);
+  const auto x = random_dense<double>(random, a.cols, 1066, Storage::by_rows);
+  const auto y = random_dense<double>(random, a.rows, 1066, Storage::by_rows);
+  const auto expected = reference_spmm(a, Side::left, x, y, {}).elements;
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto x_array = upload(exec, x.elements);
+    const auto y_array = upload(exec, y.elements);
+    spmm(exec, upload(exec, a), x.over(x_array), y.over(y_array));
+    REQUIRE_SAME_BITS(download(exec, y_array), expected);
+  });
+}
+
 TEST_CASE("spmm: x may be some columns of an array, and y others; beta = 0 never reads y", "[spmm]") {
   for_each_backend([](const auto& exec) {
     const auto a = upload(exec, two_by_three);

@@ -15,7 +15,8 @@ struct HostTuning::Spmm {
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
   static constexpr int whole_row = 4096;
   static constexpr int finish_teams_per_worker = 1;
-  /// How many entries ahead the rows of x are prefetched.
+  /// Limits on how far ahead the rows of x are prefetched.
+  static constexpr int prefetch_bytes = 8 << 10;
   static constexpr int prefetch_entries = 32;
 };
 
