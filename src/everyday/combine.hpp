@@ -6,8 +6,8 @@
 #pragma once
 
 #include "add/path.hpp"
-#include "add/terms.hpp"
 #include "everyday/marks.hpp"
+#include "primitives/jobs.hpp"
 
 namespace riffle::detail::everyday {
 
@@ -19,6 +19,7 @@ struct Interleave {
   static constexpr int tile_size = Team::lanes * items;
   struct Scratch {
     PathPoint<Count> ends[2];
+    std::uint8_t flags[Team::lanes == 1 ? tile_size + 3 * word_bits : 1];  ///< Both bits of each position.
   };
 
   PatternRef<Offset, Index> a;
@@ -34,15 +35,19 @@ struct Interleave {
                     return partition_point(team.warp(), begin, end, before);
                   });
     });
-    const Count first = tile * tile_size + Count{team.lane()} * items;
-    if (first >= all_steps) return;
-    PathPoint<Count> at = scratch.ends[0];
-    if (team.lane() > 0) {
-      at = find(first, at, scratch.ends[1], [](Count begin, Count end, const auto& before) {
-        return partition_point(begin, end, before);
-      });
+    if constexpr (Team::lanes == 1) {
+      walk_rows(team, scratch.flags, scratch.ends[0], scratch.ends[1]);
+    } else {
+      const Count first = tile * tile_size + team.lane() * items;
+      if (first >= all_steps) return;
+      PathPoint<Count> at = scratch.ends[0];
+      if (team.lane() > 0) {
+        at = find(first, at, scratch.ends[1], [](Count begin, Count end, const auto& before) {
+          return partition_point(begin, end, before);
+        });
+      }
+      walk_steps(team, at, static_cast<int>(smaller(all_steps, first + items) - at.steps()));
     }
-    walk(team, at, static_cast<int>(smaller(all_steps, first + items) - at.steps()));
   }
 
   /// The point `steps` along the path, which lies between two known points.
@@ -62,28 +67,17 @@ struct Interleave {
     return found;
   }
 
-  RIFFLE_INLINE void walk(const Team& team, const PathPoint<Count>& start, int steps) const {
+  /// A GPU's lane takes at most 32 positions, so their bits lie in two words.
+  RIFFLE_INLINE void walk_steps(const Team& team, const PathPoint<Count>& start, int steps) const {
+    if (steps <= 0) return;
     Count row = start.row;
     auto in_a = static_cast<Offset>(start.a);
     auto in_b = static_cast<Offset>(start.b);
-    Count word = (start.a + start.b) / word_bits;
-    int bit = static_cast<int>((start.a + start.b) % word_bits);
-    std::uint64_t own_from_b = 0;
-    std::uint64_t own_repeats = 0;
-    const auto flush = [&] {
-      if (static_cast<std::uint32_t>(own_from_b) != 0)
-        team.atomic_or(from_b + word, static_cast<std::uint32_t>(own_from_b));
-      if (static_cast<std::uint32_t>(own_repeats) != 0)
-        team.atomic_or(repeats + word, static_cast<std::uint32_t>(own_repeats));
-      own_from_b >>= word_bits;
-      own_repeats >>= word_bits;
-      bit -= word_bits;
-      ++word;
-    };
-    if (steps <= 0) return;
     Offset end_a = a.row_end(row);
     Offset end_b = b.row_end(row);
-    while (steps > 0) {
+    std::uint32_t own_from_b = 0;
+    std::uint32_t own_repeats = 0;
+    for (std::uint32_t bit = 1; steps > 0;) {
       if (in_a == end_a && in_b == end_b) {
         if (--steps == 0) break;
         end_a = a.row_end(++row);
@@ -92,19 +86,58 @@ struct Interleave {
       }
       const Index column_a = in_a < end_a ? a.column(in_a) : largest<Index>;
       const Index column_b = in_b < end_b ? b.column(in_b) : largest<Index>;
-      const int takes_a = column_a <= column_b ? 1 : 0;
-      const int takes_b = column_b <= column_a ? 1 : 0;
-      own_from_b |= static_cast<std::uint64_t>(takes_b) << (bit + takes_a);
-      own_repeats |= static_cast<std::uint64_t>(takes_a & takes_b) << (bit + 1);
-      in_a += takes_a;
-      in_b += takes_b;
-      bit += takes_a + takes_b;
-      steps -= takes_a + takes_b;
-      // A GPU's lane has room for all its bits, and its warp stays together by flushing them last.
-      if (Team::lanes == 1 && bit >= word_bits) flush();
+      if (column_a <= column_b) ++in_a, --steps, bit *= 2;
+      if (column_a == column_b) own_repeats |= bit;
+      if (column_b <= column_a) own_from_b |= bit, ++in_b, --steps, bit *= 2;
     }
-    flush();
-    flush();
+    set_bits(team, from_b, start.a + start.b, own_from_b);
+    set_bits(team, repeats, start.a + start.b, own_repeats);
+  }
+
+  static RIFFLE_INLINE void set_bits(const Team& team, std::uint32_t* words, Count first,
+                                     std::uint32_t bits) {
+    const std::uint64_t both = std::uint64_t{bits} << (first % word_bits);
+    const auto low = static_cast<std::uint32_t>(both);
+    const auto high = static_cast<std::uint32_t>(both >> word_bits);
+    if (low != 0) team.atomic_or(words + first / word_bits, low);
+    if (high != 0) team.atomic_or(words + first / word_bits + 1, high);
+  }
+
+  /// A CPU merges with branches, which it learns on a mesh, into a byte for each position.
+  RIFFLE_INLINE void walk_rows(const Team& team, std::uint8_t* flags, const PathPoint<Count>& start,
+                               const PathPoint<Count>& end) const {
+    const Count first_word = (start.a + start.b) / word_bits;
+    const Count origin = first_word * word_bits;
+    const Count words = divide_up<Count>(end.a + end.b - origin, word_bits);
+    std::memset(flags, 0, words * word_bits);
+    const Index* columns_a = a.columns;
+    const Index* columns_b = b.columns;
+    const int shift = a.base - b.base;
+    Count in_a = start.a;
+    Count in_b = start.b;
+    for (Count row = start.row; row <= end.row; ++row) {
+      const Count end_a = row < end.row ? a.row_end(row) : end.a;
+      const Count end_b = row < end.row ? b.row_end(row) : end.b;
+      for (; in_b < end_b; ++in_b) {
+        const Index column = columns_b[in_b] + shift;
+        while (in_a < end_a && columns_a[in_a] < column) ++in_a;
+        const bool is_repeat = in_a < end_a && columns_a[in_a] == column;
+        in_a += is_repeat ? 1 : 0;
+        flags[in_a + in_b - origin] = is_repeat ? 3 : 1;
+      }
+      in_a = end_a;
+    }
+    for (Count word = 0; word < words; ++word) {
+      const std::uint32_t word_from_b = gather_bits(flags + word * word_bits, 0);
+      const std::uint32_t word_repeats = gather_bits(flags + word * word_bits, 1);
+      if (word == 0 || word == words - 1) {  // Shared with the neighbouring tiles.
+        team.atomic_or(from_b + first_word + word, word_from_b);
+        team.atomic_or(repeats + first_word + word, word_repeats);
+      } else {
+        from_b[first_word + word] = word_from_b;
+        repeats[first_word + word] = word_repeats;
+      }
+    }
   }
 };
 
@@ -142,14 +175,14 @@ struct ReadCommon {
   const Value* values_b;
   Function function;
 
-  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count position, Count /*place*/) const {
+  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count position) const {
     const Count in_b = from_b.before(position);
     const Count in_a = position - in_b - 1;
     return {columns_a[in_a], function(values_a[in_a], values_b[in_b])};
   }
 };
 
-/// Reads a position that does not repeat. Choices are between pointers, which a CPU makes without a branch.
+/// Reads the positions that do not repeat.
 template <class Value, class Offset, class Index, class Function>
 struct ReadEither {
   MarksRef from_b;
@@ -158,15 +191,51 @@ struct ReadEither {
   CsrRef<Value, Offset, Index> b;
   Function function;
 
-  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count position, Count /*place*/) const {
-    const Count in_b = from_b.before(position);
+  [[nodiscard]] RIFFLE_INLINE ColumnAndValue<Value, Index> entry(Count position, Count in_b, bool has_a,
+                                                                 bool has_b) const {
+    const Count in_a = position - in_b;
+    const Index column = *(has_a ? a.columns + in_a : b.columns + in_b) + (has_a ? 0 : a.base - b.base);
+    return {column, function(has_a ? a.values[in_a] : Value{}, has_b ? b.values[in_b] : Value{})};
+  }
+
+  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count position) const {
     const bool only_b = from_b.has(position);
-    const bool both = repeats.has(position + 1);
-    const Count own = only_b ? in_b : position - in_b;
-    const Index column = (only_b ? b.columns : a.columns)[own] + (only_b ? a.base - b.base : 0);
-    const Value* first = (only_b ? b.values : a.values) + own;
-    const Value* second = both ? b.values + in_b : first;
-    return {column, function(zero_unless(!only_b, *first), zero_unless(only_b || both, *second))};
+    return entry(position, from_b.before(position), !only_b, only_b | repeats.has(position + 1));
+  }
+
+  /// For a CPU: packs one word's positions a kind at a time, so that no branch depends on an entry.
+  RIFFLE_INLINE void pack_word(Count first, const WriteEntries<Value, Index>& write) const {
+    const Count left = repeats.size - first;
+    const std::uint32_t of_b = from_b.word_at(first);
+    const std::uint32_t kept = ~repeats.word_at(first) & (left < word_bits ? (1U << left) - 1 : ~0U);
+    const std::uint32_t paired =
+        repeats.word_at(first) >> 1 | (left > word_bits ? repeats.word_at(first + word_bits) << 31 : 0);
+    const Count first_of_b = from_b.before(first);
+    const Count first_place = first - repeats.before(first);
+    const auto pack_kind = [&](std::uint32_t kind, bool has_a, bool has_b) RIFFLE_INLINED {
+      for (; kind != 0; kind &= kind - 1) {
+        const std::uint32_t below = (kind - 1) & ~kind;
+        write(first_place + count_bits(kept & below),
+              entry(first + lowest_bit(kind), first_of_b + count_bits(of_b & below), has_a, has_b));
+      }
+    };
+    pack_kind(paired, true, true);
+    pack_kind(kept & ~of_b & ~paired, true, false);
+    pack_kind(kept & of_b, false, true);
+  }
+};
+
+template <class Read, class Write>
+struct PackWords {
+  static constexpr int words_per_job = 256;
+  Read read;
+  Write write;
+
+  template <class Team>
+  RIFFLE_INLINE void operator()(const Team& /*team*/, Count job) const {
+    const Count end = smaller(read.repeats.size, (job + 1) * words_per_job * word_bits);
+    for (Count first = job * words_per_job * word_bits; first < end; first += word_bits)
+      read.pack_word(first, write);
   }
 };
 
@@ -192,10 +261,17 @@ void combine_either(const Device& device, const char* operation, const CsrRef<Va
   const Interleaving<Device> path(device, a.pattern(), b.pattern());
   const CsrShape shape{a.rows, a.cols, a.nnz + b.nnz - path.repeats.total(device), a.base,
                        a.facts.longest_row + b.facts.longest_row};
-  pack_matrix(
-      device, operation, shape, path.repeats.unmarked(), MergedStarts<Offset>{offsets_of(a), offsets_of(b)},
-      ReadEither<Value, Offset, Index, Function>{path.from_b.marked(), path.repeats.marked(), a, b, function},
-      result);
+  const ReadEither<Value, Offset, Index, Function> read{path.from_b.marked(), path.repeats.marked(), a, b,
+                                                        function};
+  const auto write = start_matrix(device, operation, shape, path.repeats.unmarked(),
+                                  MergedStarts<Offset>{offsets_of(a), offsets_of(b)}, result);
+  if constexpr (has_one_lane<Device>) {
+    using Pack = PackWords<ReadEither<Value, Offset, Index, Function>, WriteEntries<Value, Index>>;
+    run_jobs(device, "riffle::everyday::pack_either",
+             divide_up<Count>(a.nnz + b.nnz, Pack::words_per_job * word_bits), Pack{read, write});
+  } else {
+    pack(device, "riffle::everyday::pack_either", path.repeats.unmarked(), read, write);
+  }
 }
 
 }  // namespace riffle::detail::everyday

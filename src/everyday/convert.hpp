@@ -74,7 +74,7 @@ void Convert<Device, Value, Offset, Index>::from_dense(const Device& device, Den
       mark(device, "riffle::everyday::mark_nonzeros", NoRows{}, elements.size(), IsNonzero<Value>{elements});
   pack_matrix(
       device, "from_dense", {x.rows, x.cols, marks.total(device), 0}, marks.marked(), elements,
-      RIFFLE_LAMBDA(Count position, Count /*place*/) {
+      RIFFLE_LAMBDA(Count position) {
         return ColumnAndValue<Value, Index>{static_cast<Index>(elements.column_of(position)),
                                             elements[position]};
       },
@@ -184,9 +184,7 @@ EntryMap<Offset, Index> OnPatterns<Device, Offset, Index>::blocks_of(const Devic
       });
   pack(
       device, "riffle::everyday::block_columns", starts,
-      RIFFLE_LAMBDA(Count entry, Count /*place*/) {
-        return static_cast<Index>(divide(a.column(entry), width) + a.base);
-      },
+      RIFFLE_LAMBDA(Count entry) { return static_cast<Index>(divide(a.column(entry), width) + a.base); },
       WriteArray<Index>{column_buffer.data()});
   const Count listed = column_buffer.size();
   const PatternFacts facts{false,

@@ -63,15 +63,17 @@ void Elementwise<Device, Value, Offset, Index>::with_dense(const Device& device,
     refuse(operation, ": ", name_of(function),
            " with a dense matrix could turn zeros into something else, so its result is not sparse");
   }
-  transform(
-      device, "riffle::everyday::with_dense", a.pattern(),
-      RIFFLE_LAMBDA(Count row, Count entry) {
-        return ValuePair<Value>{a.values[entry], *x.at(row, x.column_stride == 0 ? 0 : a.column(entry))};
-      },
-      RIFFLE_LAMBDA(Count entry, const ValuePair<Value>& pair) {
-        out[entry] =
-            function == Binary::divide ? quotient(pair.sparse, pair.dense) : pair.sparse * pair.dense;
-      });
+  const auto read = RIFFLE_LAMBDA(Count row, Count entry) {
+    return ValuePair<Value>{a.values[entry], *x.at(row, x.column_stride == 0 ? 0 : a.column(entry))};
+  };
+  const auto write = RIFFLE_LAMBDA(Count entry, const ValuePair<Value>& pair) {
+    out[entry] = function == Binary::divide ? quotient(pair.sparse, pair.dense) : pair.sparse * pair.dense;
+  };
+  if (x.row_stride == 0) {
+    transform<int>(device, "riffle::everyday::with_columns", NoRows{}, a.nnz, read, write);
+  } else {
+    transform(device, "riffle::everyday::with_dense", a.pattern(), read, write);
+  }
 }
 
 template <class Device, class Value, class Offset, class Index>

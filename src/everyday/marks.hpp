@@ -89,11 +89,11 @@ struct PackMarked {
       for (Count first = begin; first < end; first += word_bits) {
         std::uint32_t word = marks.word_at(first);
         if (end - first < word_bits) word &= (1U << (end - first)) - 1;
-        for (; word != 0; word &= word - 1, ++place) write(place, read(first + lowest_bit(word), place));
+        for (; word != 0; word &= word - 1, ++place) write(place, read(first + lowest_bit(word)));
       }
     } else {
       Count places[items];
-      decltype(read(begin, begin)) held[items] = {};
+      decltype(read(begin)) held[items] = {};
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step) {
         const Count position = smaller(end, begin + step * Team::lanes + team.lane());
@@ -102,7 +102,7 @@ struct PackMarked {
       }
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step) {
-        if (places[step] >= 0) held[step] = read(begin + step * Team::lanes + team.lane(), places[step]);
+        if (places[step] >= 0) held[step] = read(begin + step * Team::lanes + team.lane());
       }
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step) {
@@ -112,7 +112,7 @@ struct PackMarked {
   }
 };
 
-/// Calls write(place, read(position, place)) for each marked position, where `place` numbers the marks.
+/// Calls write(place, read(position)) for each marked position, where `place` numbers the marks.
 template <class Device, class Read, class Write>
 void pack(const Device& device, const char* label, const MarksRef& marks, const Read& read,
           const Write& write) {
@@ -133,14 +133,23 @@ struct MarkedOffsets {
   }
 };
 
-/// Makes a matrix of the marked positions. read(position, place) gives a ColumnAndValue.
-template <class Device, class Starts, class Read, class Value, class Offset, class Index>
-void pack_matrix(const Device& device, const char* operation, const CsrShape& shape, const MarksRef& marks,
-                 const Starts& starts, const Read& read, CsrSink<Value, Offset, Index>& result) {
+/// Takes the memory for a matrix of the marked positions and writes its offsets, which leaves its entries.
+template <class Device, class Starts, class Value, class Offset, class Index>
+WriteEntries<Value, Index> start_matrix(const Device& device, const char* operation, const CsrShape& shape,
+                                        const MarksRef& marks, const Starts& starts,
+                                        CsrSink<Value, Offset, Index>& result) {
   const auto out = result.allocate(operation, shape);
   for_each(device, "riffle::everyday::marked_offsets", shape.rows + 1,
            MarkedOffsets<Offset, Starts>{marks, starts, shape.base, out.offsets});
-  pack(device, "riffle::everyday::pack", marks, read, entries_of(out));
+  return entries_of(out);
+}
+
+/// Makes a matrix of the marked positions. read(position) gives a ColumnAndValue.
+template <class Device, class Starts, class Read, class Value, class Offset, class Index>
+void pack_matrix(const Device& device, const char* operation, const CsrShape& shape, const MarksRef& marks,
+                 const Starts& starts, const Read& read, CsrSink<Value, Offset, Index>& result) {
+  pack(device, "riffle::everyday::pack", marks, read,
+       start_matrix(device, operation, shape, marks, starts, result));
 }
 
 template <class Value, class Index>
@@ -148,7 +157,7 @@ struct ReadEntries {
   const Index* columns;
   const Value* values;
 
-  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count entry, Count /*place*/) const {
+  RIFFLE_INLINE ColumnAndValue<Value, Index> operator()(Count entry) const {
     return {columns[entry], values[entry]};
   }
 };

@@ -1,7 +1,6 @@
 // The reducers behind the statistics. They do not depend on the pattern's types.
 #pragma once
 
-#include <bit>
 #include <riffle/detail/kernels/everyday.hpp>
 
 #include "everyday/functions.hpp"
@@ -83,15 +82,54 @@ struct EuclideanNorm : Sample<Value> {
   }
 };
 
-/// The first entry of the highest rank. Every number's rank is above zero, and NaN's is the highest.
-template <class Bits>
+/// The number whose maximum a statistic seeks.
+template <class Value>
+RIFFLE_INLINE RealPart<Value> merit_of(Statistic statistic, Value x) {
+  if (is_complex<Value> || statistic == Statistic::norm_max) return magnitude(x);
+  return statistic == Statistic::min ? -real_part(x) : real_part(x);
+}
+
+template <class Real>
+struct Highest {
+  Real number = -static_cast<Real>(INFINITY);
+  int met_nan = 0;
+
+  RIFFLE_INLINE void operator+=(const Highest& other) {
+    number = other.number > number ? other.number : number;
+    met_nan |= other.met_nan;
+  }
+  friend RIFFLE_INLINE Highest operator+(Highest a, const Highest& b) {
+    a += b;
+    return a;
+  }
+};
+
+template <class Value>
+struct Extreme : Sample<Value> {
+  using Real = RealPart<Value>;
+
+  [[nodiscard]] RIFFLE_INLINE Highest<Real> term(Count /*segment*/, Count /*entry*/, Value x) const {
+    const Real merit = merit_of(this->statistic, x);
+    return {merit, merit != merit ? 1 : 0};
+  }
+  RIFFLE_INLINE void finish(Count segment, Count length, const Highest<Real>& highest) const {
+    const bool meets_zero = length == 0 || static_cast<double>(length) < this->population.of(segment);
+    Real best = larger(highest.number, meets_zero ? 0 : highest.number);
+    if (highest.met_nan != 0) best = static_cast<Real>(NAN);
+    // Either way a zero comes out as +0.
+    this->out.values[segment] = from_real<Value>(this->statistic == Statistic::min ? 0 - best : best + 0);
+  }
+};
+
+/// The first NaN, or else the first entry of the highest merit.
+template <class Real>
 struct Leader {
-  Bits rank;
-  Count entry;
+  Real merit = 0;
+  Count entry = -1;
 
   RIFFLE_INLINE void operator+=(const Leader& later) {
-    entry = later.rank > rank ? later.entry : entry;
-    rank = larger(rank, later.rank);
+    const bool beats = !(later.merit <= merit) && merit == merit;
+    if (later.entry >= 0 && (entry < 0 || beats)) *this = later;
   }
   friend RIFFLE_INLINE Leader operator+(Leader earlier, const Leader& later) {
     earlier += later;
@@ -99,32 +137,14 @@ struct Leader {
   }
 };
 
-/// For positions, leaves the leading stored entry, or -1, in `counts`.
-template <class Value>
-struct Extreme : Sample<Value> {
-  using Real = RealPart<Value>;
-  using Bits = BitsOf<Real>;
-
-  /// The number to maximise.
-  [[nodiscard]] RIFFLE_INLINE Real merit(Value x) const {
-    if (this->statistic == Statistic::norm_max) return magnitude(x);
-    return this->statistic == Statistic::min ? -real_part(x) : real_part(x);
+/// Leaves the leading stored entry, or -1, in `counts`.
+template <class Real>
+struct LeadingEntry : Sample<Real> {
+  [[nodiscard]] RIFFLE_INLINE Leader<Real> term(Count /*segment*/, Count entry, Real x) const {
+    return {merit_of(this->statistic, x), entry};
   }
-  [[nodiscard]] RIFFLE_INLINE Leader<Bits> term(Count /*segment*/, Count entry, Value x) const {
-    // Adding +0 makes the two zeros tie.
-    const Real number = merit(x) + 0;
-    const auto bits = std::bit_cast<Bits>(number);
-    constexpr Bits sign = NumberOrder<Bits>::sign;
-    return {number != number ? ~Bits{0} : bits ^ ((0 - bits / sign) | sign), entry};
-  }
-  RIFFLE_INLINE void finish(Count segment, Count length, const Leader<Bits>& leader) const {
-    if (this->out.counts != nullptr) {
-      this->out.counts[segment] = length == 0 ? -1 : leader.entry;
-      return;
-    }
-    Real best = length == 0 ? 0 : merit(this->values[leader.entry]);
-    if (best < 0 && static_cast<double>(length) < this->population.of(segment)) best = 0;
-    this->out.values[segment] = from_real<Value>(this->statistic == Statistic::min ? 0 - best : best + 0);
+  RIFFLE_INLINE void finish(Count segment, Count /*length*/, const Leader<Real>& leader) const {
+    this->out.counts[segment] = leader.entry;
   }
 };
 

@@ -4,6 +4,7 @@
 #include <riffle/detail/kernels/transpose.hpp>
 #include <vector>
 
+#include "everyday/copy_pieces.hpp"
 #include "everyday/lookup.hpp"
 #include "everyday/marks.hpp"
 
@@ -52,12 +53,11 @@ void Reorganize<Device, Value, Offset, Index>::join_rows(const Device& device, s
         out.offsets[row] = static_cast<Offset>(first_entries.begin(part) + base +
                                                table[part].matrix.row_begin(row - table[part].first_row));
       });
-  transform<Count>(
+  copy_pieces(
       device, "riffle::everyday::stack_entries", first_entries, shape.nnz,
-      RIFFLE_LAMBDA(Count part, Count entry) {
+      RIFFLE_LAMBDA(Count part) {
         const auto& from = table[part].matrix;
-        const Count source = entry - first_entries.begin(part);
-        return ColumnAndValue<Value, Index>{from.column(source) + base, from.values[source]};
+        return PieceSource<Value, Index>{from.columns, from.values, base - from.base};
       },
       entries_of(out));
 }
@@ -102,15 +102,14 @@ void Reorganize<Device, Value, Offset, Index>::join_columns(const Device& device
   for_each(
       device, "riffle::everyday::join_offsets", shape.rows + 1,
       RIFFLE_LAMBDA(Count row) { out.offsets[row] = starts[row * count] + base; });
-  transform<Count>(
+  copy_pieces(
       device, "riffle::everyday::join_entries", pieces, shape.nnz,
-      RIFFLE_LAMBDA(Count piece, Count entry) {
+      RIFFLE_LAMBDA(Count piece) {
         const Count row = divide(piece, count);
         const auto& from = table[piece - row * count];
-        const Count source = from.matrix.row_begin(row) + (entry - starts[piece]);
-        return ColumnAndValue<Value, Index>{
-            static_cast<Index>(from.matrix.column(source) + from.first_column + base),
-            from.matrix.values[source]};
+        const Count first = from.matrix.row_begin(row);
+        return PieceSource<Value, Index>{from.matrix.columns + first, from.matrix.values + first,
+                                         static_cast<Index>(from.first_column + base - from.matrix.base)};
       },
       entries_of(out));
 }
@@ -143,7 +142,10 @@ void Reorganize<Device, Value, Offset, Index>::reshape(const Device& device, con
       });
 }
 
-/// Where each listed row starts in the result, and how far its entries move.
+/// A CPU asks for a listed row this many rows before it copies it.
+inline constexpr int rows_ahead = 12;
+
+/// Where each listed row starts in the result, and where in the input.
 template <class Offset>
 struct RowMoves {
   Buffer<Count> starts;
@@ -180,11 +182,14 @@ void Reorganize<Device, Value, Offset, Index>::select_rows(const Device& device,
   for_each(
       device, "riffle::everyday::selected_offsets", rows.size + 1,
       RIFFLE_LAMBDA(Count row) { out.offsets[row] = static_cast<Offset>(starts[row] + a.base); });
-  transform<Index>(
+  copy_pieces(
       device, "riffle::everyday::select_rows", RowOffsets<Count>{starts, rows.size, 0}, moves.nnz,
-      RIFFLE_LAMBDA(Count row, Count entry) {
-        const Count source = sources[row] + (entry - starts[row]);
-        return ColumnAndValue<Value, Index>{a.columns[source], a.values[source]};
+      RIFFLE_LAMBDA(Count row) {
+        if (has_one_lane<Device> && row + rows_ahead < rows.size) {
+          Access<Device>::prefetch(a.columns + sources[row + rows_ahead]);
+          Access<Device>::prefetch(a.values + sources[row + rows_ahead]);
+        }
+        return PieceSource<Value, Index>{a.columns + sources[row], a.values + sources[row], 0};
       },
       entries_of(out));
 }
@@ -249,7 +254,7 @@ void Reorganize<Device, Value, Offset, Index>::select_columns(const Device& devi
   pack_matrix(
       device, "select_columns", {a.rows, columns.size, marks.total(device), a.base, a.facts.longest_row},
       marks.marked(), offsets_of(a),
-      RIFFLE_LAMBDA(Count entry, Count /*place*/) {
+      RIFFLE_LAMBDA(Count entry) {
         return ColumnAndValue<Value, Index>{places[a.column(entry)] + a.base, a.values[entry]};
       },
       inverse.ascending ? result : unsorted);

@@ -25,7 +25,8 @@ template <class Value, class Offset, class Index>
 struct PlaceExtreme {
   CsrRef<Value, Offset, Index> a;
   RowOffsets<Offset> rows;
-  Extreme<Value> extreme;
+  Statistic statistic;
+  Count* positions;
   bool whole;
 
   [[nodiscard]] RIFFLE_INLINE Count position_of(Count entry) const {
@@ -33,18 +34,18 @@ struct PlaceExtreme {
   }
 
   RIFFLE_INLINE void operator()(Count segment) const {
-    const Count leader = extreme.out.counts[segment];
+    const Count leader = positions[segment];
     const Count begin = whole ? 0 : a.row_begin(segment);
     const Count end = whole ? a.nnz : a.row_end(segment);
     Count position = leader < 0 ? 0 : position_of(leader);
-    const auto merit = leader < 0 ? 0 : extreme.merit(a.values[leader]);
+    const auto merit = leader < 0 ? 0 : merit_of(statistic, a.values[leader]);
     if (merit <= 0 && end - begin < (whole ? a.rows * a.cols : a.cols)) {
       const Count absent = nearby_partition_point(
                                begin, end, [&](Count entry) { return position_of(entry) == entry - begin; }) -
                            begin;
       position = merit < 0 ? absent : smaller(position, absent);
     }
-    extreme.out.counts[segment] = position + a.base;
+    positions[segment] = position + a.base;
   }
 };
 
@@ -62,11 +63,11 @@ void Statistics<Device, Value, Offset, Index>::summarize(const Device& device, c
   if (finds_positions && whole && a.rows > (largest<Count> - 1) / a.cols)
     overflow(operation, ": the positions in a matrix of ", a.rows, " by ", a.cols, " do not fit 64 bits");
   const Sample<Value> sample{a.values, {population, nullptr}, measure.statistic, out};
-  summarize_ranges(device, segments, sample, measure.order);
+  if (!finds_positions) return summarize_ranges(device, segments, sample, measure.order);
   if constexpr (!is_complex<Value>) {
-    if (!finds_positions) return;
+    reduce(device, "riffle::everyday::leading_entries", segments, LeadingEntry<Value>{sample});
     for_each(device, "riffle::everyday::place_extremes", segments.count,
-             PlaceExtreme<Value, Offset, Index>{a, offsets_of(a), {sample}, whole});
+             PlaceExtreme<Value, Offset, Index>{a, offsets_of(a), measure.statistic, out.counts, whole});
   }
 }
 

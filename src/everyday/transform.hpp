@@ -5,6 +5,8 @@
 // write(entry, item) stores. They are apart so that a lane's loads are all in flight before its first store.
 #pragma once
 
+#include <bit>
+#include <cstring>
 #include <riffle/detail/csr_ref.hpp>
 
 #include "everyday/tile_ends.hpp"
@@ -13,6 +15,19 @@
 namespace riffle::detail::everyday {
 
 inline constexpr int word_bits = 32;
+
+/// One bit of each of 32 bytes. A product moves eight of them at a time.
+RIFFLE_INLINE std::uint32_t gather_bits(const std::uint8_t* bytes, int bit) {
+  static_assert(std::endian::native == std::endian::little);
+  std::uint32_t word = 0;
+  for (int first = 0; first < word_bits; first += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, bytes + first, 8);
+    word |= static_cast<std::uint32_t>((eight >> bit & 0x0101010101010101) * 0x0102040810204080 >> 56)
+            << first;
+  }
+  return word;
+}
 
 template <class T>
 struct WriteArray {
@@ -71,12 +86,11 @@ struct Transform {
         }
       };
       if constexpr (writes_bits) {
-        for (Count first = 0; first < length; first += word_bits) {
-          std::uint32_t word = 0;
-          for (Count slot = smaller(length, first + word_bits) - 1; slot >= first; --slot)
-            word = 2 * word + (item(slot) ? 1 : 0);
-          write.words[(begin + first) / word_bits] = word;
-        }
+        std::uint8_t passed[stretch + word_bits];
+        for (Count slot = 0; slot < length; ++slot) passed[slot] = item(slot) ? 1 : 0;
+        std::memset(passed + length, 0, word_bits);
+        for (Count first = 0; first < length; first += word_bits)
+          write.words[(begin + first) / word_bits] = gather_bits(passed + first, 0);
       } else {
         for (Count slot = 0; slot < length; ++slot) write(begin + slot, item(slot));
       }
