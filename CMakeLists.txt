@@ -62,7 +62,7 @@ endif()
 set(riffle_operations ${RIFFLE_OPERATIONS})
 if(NOT riffle_operations)
   set(riffle_operations csr merge canonical transpose add assemble spgemm spmv dense spmm sddmm row_dots
-                        color gauss_seidel jacobian)
+                        color gauss_seidel jacobian everyday)
 endif()
 foreach(operation IN LISTS riffle_operations)
   add_subdirectory(src/${operation})

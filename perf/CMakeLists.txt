@@ -1,3 +1,7 @@
+if(TARGET riffle_io AND "everyday" IN_LIST riffle_operations)
+  add_subdirectory(everyday)
+endif()
+
 if(NOT TARGET riffle_cli)
   message(STATUS "Riffle: the command is off, and so is the benchmark")
   return()

@@ -1,12 +1,14 @@
-add_executable(riffle_everyday EXCLUDE_FROM_ALL everyday.cpp)
+add_executable(riffle_everyday EXCLUDE_FROM_ALL cases.cpp everyday.cpp)
 set_target_properties(riffle_everyday PROPERTIES OUTPUT_NAME riffle-everyday
                                                  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(riffle_everyday PRIVATE riffle riffle_io)
 target_compile_options(riffle_everyday PRIVATE -O1)
 riffle_enable_warnings(riffle_everyday)
 
-find_path(GRAPHBLAS_INCLUDE_DIR GraphBLAS.h PATH_SUFFIXES suitesparse)
-find_library(GRAPHBLAS_LIBRARY graphblas)
+set(RIFFLE_PEERS_PREFIX "" CACHE PATH "Where GraphBLAS is installed")
+set(hints HINTS ${RIFFLE_PEERS_PREFIX} PATH_SUFFIXES include include/suitesparse suitesparse lib)
+find_path(GRAPHBLAS_INCLUDE_DIR GraphBLAS.h ${hints})
+find_library(GRAPHBLAS_LIBRARY graphblas ${hints})
 if(GRAPHBLAS_INCLUDE_DIR AND GRAPHBLAS_LIBRARY AND Kokkos_ENABLE_OPENMP AND NOT Kokkos_ENABLE_CUDA)
   target_sources(riffle_everyday PRIVATE graphblas.cpp)
   target_include_directories(riffle_everyday SYSTEM PRIVATE ${GRAPHBLAS_INCLUDE_DIR})

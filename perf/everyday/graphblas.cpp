@@ -5,7 +5,10 @@ extern "C" {
 #include <GraphBLAS.h>
 }
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <stdexcept>
@@ -21,10 +24,14 @@ void check(GrB_Info info) {
   if (info != GrB_SUCCESS) throw std::runtime_error("GrB_Info " + std::to_string(info));
 }
 
+Matrix owned(GrB_Matrix matrix) {
+  return {matrix, [](GrB_Matrix last) { GrB_Matrix_free(&last); }};
+}
+
 Matrix empty_matrix(GrB_Index rows, GrB_Index cols) {
   GrB_Matrix matrix = nullptr;
   check(GrB_Matrix_new(&matrix, GrB_FP64, rows, cols));
-  return {matrix, [](GrB_Matrix owned) { GrB_Matrix_free(&owned); }};
+  return owned(matrix);
 }
 
 /// GraphBLAS takes these arrays over, and refuses empty ones.
@@ -54,35 +61,53 @@ Matrix diagonal_matrix(std::span<const double> values) {
   return packed({std::ssize(values), steps, std::span(steps).first(values.size()), values});
 }
 
+/// These two spoil the result.
+Digest digest_of(GrB_Matrix c) {
+  GrB_Index entries = 0;
+  double magnitude = 0;
+  check(GrB_Matrix_nvals(&entries, c));
+  check(GrB_Matrix_apply(c, nullptr, nullptr, GrB_ABS_FP64, c, nullptr));
+  check(GrB_Matrix_reduce_FP64(&magnitude, nullptr, GrB_PLUS_MONOID_FP64, c, nullptr));
+  return {static_cast<std::int64_t>(entries), magnitude, 0};
+}
+
+Digest digest_of(GrB_Vector v) {
+  double magnitude = 0;
+  check(GrB_Vector_apply(v, nullptr, nullptr, GrB_ABS_FP64, v, nullptr));
+  check(GrB_Vector_reduce_FP64(&magnitude, nullptr, GrB_PLUS_MONOID_FP64, v, nullptr));
+  return {-1, magnitude, 0};
+}
+
 template <class Fill>
-std::function<std::int64_t()> matrix_call(GrB_Index rows, GrB_Index cols, Fill fill) {
+Call matrix_call(GrB_Index rows, GrB_Index cols, Fill fill) {
   return [=] {
     const Matrix c = empty_matrix(rows, cols);
     check(fill(c.get()));
     check(GrB_Matrix_wait(c.get(), GrB_MATERIALIZE));
-    GrB_Index entries = 0;
-    check(GrB_Matrix_nvals(&entries, c.get()));
-    return static_cast<std::int64_t>(entries);
+    return [c] { return digest_of(c.get()); };
   };
 }
 
 template <class Fill>
-std::function<std::int64_t()> vector_call(GrB_Index size, Fill fill) {
+Call vector_call(GrB_Index size, Fill fill) {
   return [=] {
     GrB_Vector v = nullptr;
     check(GrB_Vector_new(&v, GrB_FP64, size));
+    const std::shared_ptr<std::remove_pointer_t<GrB_Vector>> owner(v, [](GrB_Vector last) { GrB_Vector_free(&last); });
     check(fill(v));
     check(GrB_Vector_wait(v, GrB_MATERIALIZE));
-    check(GrB_Vector_free(&v));
-    return std::int64_t{-1};
+    return [owner] { return digest_of(owner.get()); };
   };
 }
 
 }  // namespace
 
-std::map<std::string, std::function<std::int64_t()>> graphblas_calls(const Operands& operands) {
+std::map<std::string, Call> graphblas_calls(const Operands& operands) {
   static const GrB_Info started = GrB_init(GrB_NONBLOCKING);
   check(started);
+  // Like Riffle's pool, the heap keeps its memory, so that no timed call waits for fresh pages.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   const GrB_Index rows = operands.a.offsets.size() - 1;
   const GrB_Index cols = operands.a.cols;
   const Matrix a = packed(operands.a);
@@ -113,6 +138,15 @@ std::map<std::string, std::function<std::int64_t()>> graphblas_calls(const Opera
       {"abs", same_shape([=](GrB_Matrix c) {
          return GrB_Matrix_apply(c, nullptr, nullptr, GrB_ABS_FP64, a.get(), nullptr);
        })},
+      {"scale", same_shape([=](GrB_Matrix c) {
+         return GrB_Matrix_apply_BinaryOp1st_FP64(c, nullptr, nullptr, GrB_TIMES_FP64, 1.5, a.get(), nullptr);
+       })},
+      {"reshape", [=] {
+         GrB_Matrix c = nullptr;
+         check(GxB_Matrix_reshapeDup(&c, a.get(), false, cols, rows, nullptr));
+         check(GrB_Matrix_wait(c, GrB_MATERIALIZE));
+         return [held = owned(c)] { return digest_of(held.get()); };
+       }},
       {"scale_rows", same_shape([=](GrB_Matrix c) {
          return GrB_mxm(c, nullptr, nullptr, times, left.get(), a.get(), nullptr);
        })},
@@ -148,7 +182,7 @@ std::map<std::string, std::function<std::int64_t()>> graphblas_calls(const Opera
       {"sum", [=] {
          double sum = 0;
          check(GrB_Matrix_reduce_FP64(&sum, nullptr, GrB_PLUS_MONOID_FP64, a.get(), nullptr));
-         return std::int64_t{-1};
+         return [sum] { return Digest{-1, std::abs(sum), 0}; };
        }}};
 }
 

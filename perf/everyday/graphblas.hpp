@@ -1,11 +1,11 @@
 // The everyday operations in SuiteSparse:GraphBLAS.
 #pragma once
 
-#include <cstdint>
-#include <functional>
 #include <map>
 #include <span>
 #include <string>
+
+#include "result.hpp"
 
 namespace riffle::perf {
 
@@ -25,8 +25,7 @@ struct Operands {
   std::span<const int> even_columns;
 };
 
-/// By the operation's name. Each call leaves a finished, sorted result, and returns its entries, or -1 for a
-/// result that is a vector or a number.
-std::map<std::string, std::function<std::int64_t()>> graphblas_calls(const Operands& operands);
+/// By the operation's name. Each call leaves a finished, sorted result.
+std::map<std::string, Call> graphblas_calls(const Operands& operands);
 
 }  // namespace riffle::perf
