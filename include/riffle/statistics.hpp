@@ -3,7 +3,7 @@
 // A sum takes the stored entries in canonical order, by the fixed rule for long reductions. A result is a
 // View in device memory, with an element for each row or column, or one for the matrix. `to` is optional: a
 // View to fill. A call does not wait unless it says so, an input is not canonical, or it goes by columns, for
-// which it transposes the matrix in workspace.
+// which it may transpose the matrix in workspace.
 #pragma once
 
 #include <riffle/convert.hpp>
@@ -18,19 +18,18 @@ auto summary(const Exec& exec, const char* operation, const Matrix& a, Measure m
              const To&... to) {
   check_measure(operation, measure, is_complex<ValueOf<Matrix>>);
   Call call(exec, operation);
-  const auto of_rows = [&](const auto& lines) {
-    const auto result = call.template array<T>(per == Per::matrix ? 1 : lines.rows(), to...);
-    Summary<ValueOf<Matrix>> out{};
-    if constexpr (std::is_same_v<T, Count>) {
-      out.counts = result.data();
-    } else {
-      out.values = kernel_pointer(result.data());
-    }
-    Compiled<Statistics, Exec, Matrix>::summarize(call.device, operation, lines.template ref<Exec>(), measure,
-                                                  per, out);
-    return result;
-  };
-  return per == Per::column ? of_rows(call.transposed(a)) : of_rows(call.canonical(a));
+  const auto input = call.canonical(a);
+  const Count size = per == Per::matrix ? 1 : per == Per::row ? a.rows() : a.cols();
+  const auto result = call.template array<T>(size, to...);
+  Summary<ValueOf<Matrix>> out{};
+  if constexpr (std::is_same_v<T, Count>) {
+    out.counts = result.data();
+  } else {
+    out.values = kernel_pointer(result.data());
+  }
+  Compiled<Statistics, Exec, Matrix>::summarize(call.device, operation, input.template ref<Exec>(), measure,
+                                                per, out);
+  return result;
 }
 
 template <class Exec, class Matrix, class... To>

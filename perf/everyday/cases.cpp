@@ -117,17 +117,16 @@ std::vector<Case> reorganizing_cases(const Inputs& in) {
   const Count m = in.a.cols();
   const Count z = in.a.nnz();
   const std::vector both{in.a, in.b};
-  return {
-      {"vstack", 16 * n, 24, [=] { return held(vstack(exec, both)); }},
-      {"hstack", 12 * n, 24, [=] { return held(hstack(exec, both)); }},
-      {"reshape", 4 * n + 4 * m, 24, [=] { return held(reshape(exec, in.a, m, n)); }},
-      {"permute_rows", 12 * n, 24, [=] { return held(select_rows(exec, in.a, in.shuffled_rows)); }},
-      {"permute_columns", 8 * n + 4 * m, 24,
-       [=] { return held(select_columns(exec, in.a, in.shuffled_columns)); }},
-      {"select_columns", 4 * z + 8 * n + 2 * m, 20,
-       [=] { return held(select_columns(exec, in.a, in.even_columns)); }},
-      {"upper_triangle", 4 * z + 8 * n, 20, [=] { return held(upper_triangle(exec, in.a)); }},
-      {"diagonal", 4 * z + 20 * std::min(n, m), 0, [=] { return held(diagonal(exec, in.a)); }}};
+  return {{"vstack", 16 * n, 24, [=] { return held(vstack(exec, both)); }},
+          {"hstack", 12 * n, 24, [=] { return held(hstack(exec, both)); }},
+          {"reshape", 4 * n + 4 * m, 24, [=] { return held(reshape(exec, in.a, m, n)); }},
+          {"permute_rows", 12 * n, 24, [=] { return held(select_rows(exec, in.a, in.shuffled_rows)); }},
+          {"permute_columns", 8 * n + 4 * m, 24,
+           [=] { return held(select_columns(exec, in.a, in.shuffled_columns)); }},
+          {"select_columns", 4 * z + 8 * n + 2 * m, 20,
+           [=] { return held(select_columns(exec, in.a, in.even_columns)); }},
+          {"upper_triangle", 4 * z + 8 * n, 20, [=] { return held(upper_triangle(exec, in.a)); }},
+          {"diagonal", 4 * z + 20 * std::min(n, m), 0, [=] { return held(diagonal(exec, in.a)); }}};
 }
 
 /// Blocks need sides that they divide. The dense matrix and the table have about as many elements as `a`.
@@ -150,8 +149,9 @@ std::vector<Case> converting_cases(const Inputs& in) {
   const Count blocks = to_blocks(exec, in.a, {2, 2}, size_only);
   cases.push_back({"to_blocks", 12 * z + 6 * n + 36 * blocks, 0,
                    [=] { return held(to_blocks(exec, in.a, {2, 2}).values); }});
-  cases.push_back({"from_blocks", 6 * n + 36 * blocks, 12,
-                   [=, blocked = to_blocks(exec, in.a, {2, 2})] { return held(from_blocks(exec, blocked)); }});
+  cases.push_back({"from_blocks", 6 * n + 36 * blocks, 12, [=, blocked = to_blocks(exec, in.a, {2, 2})] {
+                     return held(from_blocks(exec, blocked));
+                   }});
   return cases;
 }
 

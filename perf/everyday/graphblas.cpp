@@ -93,7 +93,8 @@ Call vector_call(GrB_Index size, Fill fill) {
   return [=] {
     GrB_Vector v = nullptr;
     check(GrB_Vector_new(&v, GrB_FP64, size));
-    const std::shared_ptr<std::remove_pointer_t<GrB_Vector>> owner(v, [](GrB_Vector last) { GrB_Vector_free(&last); });
+    const std::shared_ptr<std::remove_pointer_t<GrB_Vector>> owner(
+        v, [](GrB_Vector last) { GrB_Vector_free(&last); });
     check(fill(v));
     check(GrB_Vector_wait(v, GrB_MATERIALIZE));
     return [owner] { return digest_of(owner.get()); };
@@ -141,7 +142,8 @@ std::map<std::string, Call> graphblas_calls(const Operands& operands) {
       {"scale", same_shape([=](GrB_Matrix c) {
          return GrB_Matrix_apply_BinaryOp1st_FP64(c, nullptr, nullptr, GrB_TIMES_FP64, 1.5, a.get(), nullptr);
        })},
-      {"reshape", [=] {
+      {"reshape",
+       [=] {
          GrB_Matrix c = nullptr;
          check(GxB_Matrix_reshapeDup(&c, a.get(), false, cols, rows, nullptr));
          check(GrB_Matrix_wait(c, GrB_MATERIALIZE));

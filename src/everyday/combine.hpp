@@ -17,6 +17,11 @@ struct Interleave {
   /// A lane's steps. Odd on a GPU, so that lanes read different banks of the cache.
   static constexpr int items = Team::lanes == 1 ? Device::Tuning::scan_items : 31;
   static constexpr int tile_size = Team::lanes * items;
+  static constexpr bool vectorised = true;
+  /// One lane ranks this many columns of B at once in a row of A, if both rows have middling lengths.
+  static constexpr int ranked = 16;
+  static constexpr int shortest_ranked = 5;
+  static constexpr int longest_ranked = 48;
   struct Scratch {
     PathPoint<Count> ends[2];
     std::uint8_t flags[Team::lanes == 1 ? tile_size + 3 * word_bits : 1];  ///< Both bits of each position.
@@ -103,7 +108,26 @@ struct Interleave {
     if (high != 0) team.atomic_or(words + first / word_bits + 1, high);
   }
 
-  /// A CPU merges with branches, which it learns on a mesh, into a byte for each position.
+  /// Compares every pair in vector registers, which costs less than the branches of an irregular merge.
+  RIFFLE_INLINE void rank(const Index* row_a, Count length_a, const Index* row_b, Count length_b,
+                          std::uint8_t* flags) const {
+    const int shift = a.base - b.base;
+    Index columns[ranked];
+    Index above[ranked] = {};
+    for (int slot = 0; slot < ranked; ++slot) columns[slot] = row_b[slot] + shift;
+    for (Count in_a = 0; in_a < length_a; ++in_a) {
+      const Index column = row_a[in_a];
+      // Unrolled, this would be vectorised along the row instead.
+      RIFFLE_COLD_LOOP
+      for (int slot = 0; slot < ranked; ++slot) above[slot] += column > columns[slot] ? 1 : 0;
+    }
+    for (Count slot = 0; slot < length_b; ++slot) {
+      const Count before = length_a - above[slot];
+      flags[before + slot] = row_a[larger<Count>(before, 1) - 1] == columns[slot] ? 3 : 1;
+    }
+  }
+
+  /// A CPU merges into a byte for each position.
   RIFFLE_INLINE void walk_rows(const Team& team, std::uint8_t* flags, const PathPoint<Count>& start,
                                const PathPoint<Count>& end) const {
     const Count first_word = (start.a + start.b) / word_bits;
@@ -118,6 +142,12 @@ struct Interleave {
     for (Count row = start.row; row <= end.row; ++row) {
       const Count end_a = row < end.row ? a.row_end(row) : end.a;
       const Count end_b = row < end.row ? b.row_end(row) : end.b;
+      if (smaller(end_a - in_a, end_b - in_b) >= shortest_ranked && end_a - in_a <= longest_ranked) {
+        for (; in_b < end_b && in_b + ranked <= b.nnz; in_b = smaller(end_b, in_b + ranked)) {
+          rank(columns_a + in_a, end_a - in_a, columns_b + in_b, smaller<Count>(ranked, end_b - in_b),
+               flags + (in_a + in_b - origin));
+        }
+      }
       for (; in_b < end_b; ++in_b) {
         const Index column = columns_b[in_b] + shift;
         while (in_a < end_a && columns_a[in_a] < column) ++in_a;

@@ -10,18 +10,22 @@ namespace riffle::detail::everyday {
 template <class T>
 struct RowMajor {
   DenseRef<T> x;
+  Divisor width;
+  bool has_no_gaps;
 
-  [[nodiscard]] RIFFLE_INLINE bool has_no_gaps() const {
-    return (x.cols <= 1 || x.column_stride == 1) && (x.rows <= 1 || x.row_stride == x.cols);
-  }
+  explicit RowMajor(const DenseRef<T>& matrix)
+      : x(matrix),
+        width(x.cols),
+        has_no_gaps((x.cols <= 1 || x.column_stride == 1) && (x.rows <= 1 || x.row_stride == x.cols)) {}
+
   [[nodiscard]] RIFFLE_INLINE Count size() const { return x.rows * x.cols; }
   [[nodiscard]] RIFFLE_INLINE Count begin(Count row) const { return row * x.cols; }
   [[nodiscard]] RIFFLE_INLINE Count column_of(Count position) const {
-    return position - divide(position, x.cols) * x.cols;
+    return position - divide(position, width) * x.cols;
   }
   RIFFLE_INLINE T& operator[](Count position) const {
-    if (has_no_gaps()) return x.data[position];
-    const Count row = divide(position, x.cols);
+    if (has_no_gaps) return x.data[position];
+    const Count row = divide(position, width);
     return *x.at(row, position - row * x.cols);
   }
 };
@@ -34,7 +38,7 @@ bool is_stored_by_columns(const DenseRef<T>& x) {
 template <class Device, class Value>
 void OnValues<Device, Value>::clear(const Device& device, DenseRef<Value> x) {
   const RowMajor<Value> elements{is_stored_by_columns(x) ? x.transposed() : x};
-  if (elements.has_no_gaps()) return zero(device, x.data, elements.size());
+  if (elements.has_no_gaps) return zero(device, x.data, elements.size());
   for_each(
       device, "riffle::everyday::clear", elements.size(), RIFFLE_LAMBDA(Count i) { elements[i] = Value{}; });
 }
@@ -128,8 +132,8 @@ void Convert<Device, Value, Offset, Index>::one_hot(const Device& device, DenseR
 template <class Device, class Value, class Offset, class Index>
 void Convert<Device, Value, Offset, Index>::from_blocks(const Device& device, const Pattern& blocks,
                                                         BlockSize size, const Value* values, Sink& result) {
-  const Count height = size.rows;
-  const Count width = size.cols;
+  const Divisor height(size.rows);
+  const Divisor width(size.cols);
   if (blocks.rows > largest<Count> / height || blocks.cols > largest<Count> / width)
     overflow("from_blocks: the result's size does not fit 64 bits");
   const CsrShape shape{blocks.rows * height, blocks.cols * width, blocks.nnz * height * width, blocks.base,
@@ -168,8 +172,8 @@ EntryMap<Offset, Index> OnPatterns<Device, Offset, Index>::blocks_of(const Devic
                                                                      const PatternRef<Offset, Index>& a,
                                                                      BlockSize size) {
   // Each entry that starts a block in its own row stands for that block, and duplicates are then removed.
-  const Count width = size.cols;
-  const Count height = size.rows;
+  const Divisor width(size.cols);
+  const Divisor height(size.rows);
   const auto marks = mark<Index>(
       device, "riffle::everyday::mark_blocks", offsets_of(a), a.nnz, RIFFLE_LAMBDA(Count row, Count entry) {
         return entry == a.row_begin(row) || divide(a.column(entry), width) * width > a.column(entry - 1);
@@ -196,8 +200,8 @@ EntryMap<Offset, Index> OnPatterns<Device, Offset, Index>::blocks_of(const Devic
 template <class Device, class Value, class Offset, class Index>
 void Convert<Device, Value, Offset, Index>::fill_blocks(const Device& device, const Matrix& a,
                                                         const Pattern& blocks, BlockSize size, Value* out) {
-  const Count height = size.rows;
-  const Count width = size.cols;
+  const Divisor height(size.rows);
+  const Divisor width(size.cols);
   if (a.nnz < blocks.nnz * height * width) zero(device, out, blocks.nnz * height * width);
   transform(
       device, "riffle::everyday::fill_blocks", a.pattern(),

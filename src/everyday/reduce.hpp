@@ -2,6 +2,7 @@
 // lengths.
 //
 // A reducer has
+//   values                            the array that it mainly reads
 //   load(entry)                       what an entry holds, at most 16 bytes
 //   term(segment, entry, item)        a total, of a type with + and += whose {} changes no sum
 //   finish(segment, length, total)    stores the result
@@ -11,6 +12,7 @@
 #pragma once
 
 #include <riffle/detail/kernels/merge.hpp>
+#include <span>
 
 #include "everyday/tile_ends.hpp"
 #include "primitives/for_each.hpp"
@@ -77,6 +79,11 @@ struct ReducePieces {
   static constexpr int items = 2 * Device::Tuning::array_items;
   /// Leaves room to stage the rest of a piece that starts at the tile's end.
   static constexpr int tile_size = Team::lanes * items - piece;
+  /// One lane takes the segments of a batch that are shorter than `lengths` by length.
+  static constexpr int lengths = 16;
+  static constexpr int batch = 512;
+  /// A CPU's own prefetching keeps too few lines in flight for one core.
+  static constexpr int entries_ahead = 512;
   struct Scratch {
     StagedTerms<Item, stages ? Team::lanes * items : 1> staged;
     Count ends[2];
@@ -103,7 +110,7 @@ struct ReducePieces {
     // A job is a segment's first piece, or the one later piece that may start in a window of entries.
     const int windows = segments.longest > piece ? divide_up(entries, piece) : 0;
     RIFFLE_NO_UNROLL
-    for (int job = team.lane(); job < windows + starts; job += Team::lanes) {
+    for (int job = team.lane(); job < windows + (stages ? starts : 0); job += Team::lanes) {
       const bool is_first = job >= windows;
       const Count window = first_entry + Count{job} * piece;
       const Count segment = is_first
@@ -112,16 +119,56 @@ struct ReducePieces {
       const Count begin = segments.begin(segment);
       const Count end = segments.begin(segment + 1);
       const Count nth = is_first ? 0 : (window - begin + piece - 1) >> piece_bits;
-      const Count from = begin + nth * piece;
-      if (!is_first && (nth == 0 || from >= smaller(end, first_entry + entries))) continue;
-      const Total total = sum_piece(scratch, segment, first_entry, static_cast<int>(from - first_entry),
-                                    static_cast<int>(smaller(end, from + piece) - first_entry));
-      if (end - begin <= piece) {
-        reducer.finish(segment, end - begin, total);
-      } else {
-        totals[Level<Total>{totals, piece_bits}.slots_before(begin) + nth] = total;
-      }
+      if (!is_first && (nth == 0 || begin + nth * piece >= smaller(end, first_entry + entries))) continue;
+      reduce_piece(scratch, first_entry, segment, begin, end, nth);
     }
+    if constexpr (!stages) {
+      for (int first = 0; first < starts; first += batch)
+        reduce_by_length(scratch, first_segment + first, smaller(batch, starts - first));
+    }
+  }
+
+  /// Piece `nth` of the segment from `begin` to `end`.
+  RIFFLE_INLINE void reduce_piece(const Scratch& scratch, Count first_entry, Count segment, Count begin,
+                                  Count end, Count nth) const {
+    const Count from = begin + nth * piece;
+    const Total total = sum_piece(scratch, segment, first_entry, static_cast<int>(from - first_entry),
+                                  static_cast<int>(smaller(end, from + piece) - first_entry));
+    if (end - begin <= piece) {
+      reducer.finish(segment, end - begin, total);
+    } else {
+      totals[Level<Total>{totals, piece_bits}.slots_before(begin) + nth] = total;
+    }
+  }
+
+  /// Taken in order, each short segment would cost a CPU a mispredicted branch.
+  RIFFLE_INLINE void reduce_by_length(const Scratch& scratch, Count first, int count) const {
+    struct Listed {
+      Count begin;
+      Count segment;
+    };
+    // The odd size keeps the lists in different sets of the cache.
+    Listed lists[lengths + 1][batch + 5];
+    int sizes[lengths + 1] = {};
+    for (Count segment = first, begin = segments.begin(first); segment < first + count; ++segment) {
+      const Count end = segments.begin(segment + 1);
+      const Count list = smaller<Count>(end - begin, lengths);
+      lists[list][sizes[list]++] = {begin, segment};
+      Team::prefetch(reducer.values + (list < lengths ? begin : 0));
+      begin = end;
+    }
+    RIFFLE_COLD_LOOP
+    for (int length = 0; length < lengths; ++length) {
+      for (const Listed& one : std::span(lists[length], sizes[length]))
+        reducer.finish(one.segment, length, sum_entries(one.segment, one.begin, one.begin + length));
+    }
+    for (const Listed& one : std::span(lists[lengths], sizes[lengths]))
+      reduce_piece(scratch, one.begin, one.segment, one.begin, segments.begin(one.segment + 1), 0);
+  }
+
+  [[nodiscard]] RIFFLE_INLINE Total sum_entries(Count segment, Count begin, Count end) const {
+    return sum_run(begin, end,
+                   [&](Count entry) { return reducer.term(segment, entry, reducer.load(entry)); });
   }
 
   RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Count first_entry) const {
@@ -143,8 +190,14 @@ struct ReducePieces {
       return sum_run(begin, end,
                      [&](int at) { return reducer.term(segment, first_entry + at, scratch.staged(at)); });
     } else {
-      return sum_group(first_entry + begin, first_entry + end,
-                       [&](Count entry) { return reducer.term(segment, entry, reducer.load(entry)); });
+      constexpr int per_line = 64 / sizeof(*reducer.values);
+      Total total{};
+      for (Count from = first_entry + begin; from < first_entry + end; from += run_length) {
+        for (int at = 0; at < run_length; at += per_line)
+          Team::prefetch(reducer.values + from + entries_ahead + at);
+        total += sum_entries(segment, from, smaller(from + run_length, first_entry + end));
+      }
+      return total;
     }
   }
 };

@@ -190,17 +190,24 @@ struct Moment : Sample<Real> {
   }
 };
 
+/// Whether a statistic is one sum of numbers, with no use for a term's segment or a segment's length.
+inline bool is_plain_sum(Statistic statistic) { return statistic <= Statistic::norm1; }
+
+/// Gives run(label, reducer) for such a statistic.
+template <class Value, class Run>
+auto with_plain_sum(const Sample<Value>& sample, const Run& run) {
+  if (sample.statistic == Statistic::nonzeros)
+    return run("riffle::everyday::count", CountNonzeros<Value>{sample});
+  if (sample.statistic <= Statistic::mean) return run("riffle::everyday::sum", SumOrMean<Value>{sample});
+  return run("riffle::everyday::sum_sizes", SumOfSizes<Value>{sample});
+}
+
 template <class Device, class Value>
 void summarize_ranges(const Device& device, const Ranges& segments, const Sample<Value>& sample, int order) {
   switch (sample.statistic) {
-    case Statistic::nonzeros:
-      return reduce(device, "riffle::everyday::count", segments, CountNonzeros<Value>{sample});
-    case Statistic::sum:
-    case Statistic::mean:
-      return reduce(device, "riffle::everyday::sum", segments, SumOrMean<Value>{sample});
-    case Statistic::sum_of_squares:
-    case Statistic::norm1:
-      return reduce(device, "riffle::everyday::sum_sizes", segments, SumOfSizes<Value>{sample});
+    default:
+      return with_plain_sum(
+          sample, [&](const char* label, const auto& reducer) { reduce(device, label, segments, reducer); });
     case Statistic::norm2:
       return reduce(device, "riffle::everyday::norm2", segments, EuclideanNorm<Value>{sample});
     case Statistic::norm_max:

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "everyday/copy_pieces.hpp"
+#include "everyday/divisor.hpp"
 #include "everyday/lookup.hpp"
 #include "everyday/marks.hpp"
 
@@ -62,11 +63,6 @@ void Reorganize<Device, Value, Offset, Index>::join_rows(const Device& device, s
       entries_of(out));
 }
 
-/// Numbers below 2^32 divide in a fraction of the time.
-RIFFLE_INLINE Count divide(Count a, Count b) {
-  return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b;
-}
-
 template <class Device, class Value, class Offset, class Index>
 void Reorganize<Device, Value, Offset, Index>::join_columns(const Device& device,
                                                             std::span<const Matrix> parts, Sink& result) {
@@ -83,7 +79,7 @@ void Reorganize<Device, Value, Offset, Index>::join_columns(const Device& device
   }
   const auto part_table = upload<Device, Placement>(device, placed);
   const Placement* table = part_table.data();
-  const Count count = std::ssize(parts);
+  const Divisor count(std::ssize(parts));
   const int base = shape.base;
   // A piece is one part's share of one row.
   const Buffer<Offset> piece_starts(device, shape.rows * count + 1);
@@ -123,12 +119,15 @@ void Reorganize<Device, Value, Offset, Index>::reshape(const Device& device, con
     overflow("reshape: the positions in a matrix of ", a.rows, " by ", a.cols, " do not fit 64 bits");
   if (rows < 0 || cols < 0 || __builtin_mul_overflow(rows, cols, &wanted) || wanted != elements)
     refuse("reshape: a is ", a.rows, " by ", a.cols, " and cannot become ", rows, " by ", cols);
+  const Divisor old_width(a.cols);
+  const Divisor width(cols);
   const auto out = result.allocate("reshape", {rows, cols, a.nnz, a.base});
   for_each(
       device, "riffle::everyday::reshape_offsets", rows + 1, RIFFLE_LAMBDA(Count row) {
         const Count position = row * cols;
-        const Count start =
-            position == elements ? a.nnz : first_from(a, position / a.cols, position % a.cols);
+        const Count old_row = divide(position, old_width);
+        const Count column = position - old_row * a.cols;
+        const Count start = column == 0 ? a.row_begin(old_row) : first_from(a, old_row, column);
         out.offsets[row] = static_cast<Offset>(start + a.base);
       });
   transform(
@@ -137,7 +136,7 @@ void Reorganize<Device, Value, Offset, Index>::reshape(const Device& device, con
         return ColumnAndValue<Value, Count>{row * a.cols + a.column(entry), a.values[entry]};
       },
       RIFFLE_LAMBDA(Count entry, const ColumnAndValue<Value, Count>& moved) {
-        out.columns[entry] = static_cast<Index>(moved.column % cols + a.base);
+        out.columns[entry] = static_cast<Index>(moved.column - divide(moved.column, width) * cols + a.base);
         out.values[entry] = moved.value;
       });
 }
@@ -145,7 +144,14 @@ void Reorganize<Device, Value, Offset, Index>::reshape(const Device& device, con
 /// A CPU asks for a listed row this many rows before it copies it.
 inline constexpr int rows_ahead = 12;
 
-/// Where each listed row starts in the result, and where in the input.
+/// The entries of the input that make one row of the result.
+template <class Offset>
+struct Stretch {
+  Offset begin;
+  Offset end;
+};
+
+/// Where each row starts in the result, and where in the input.
 template <class Offset>
 struct RowMoves {
   Buffer<Count> starts;
@@ -153,45 +159,66 @@ struct RowMoves {
   Count nnz;
 };
 
-template <class Device, class Offset, class Index>
-RowMoves<Offset> plan_moves(const Device& device, const PatternRef<Offset, Index>& a, IndexList<Index> rows) {
-  RowMoves<Offset> moves{{device, rows.size + 1}, {device, rows.size}, 0};
+template <class Offset, class Device, class Locate>
+RowMoves<Offset> plan_moves(const Device& device, Count rows, const Locate& stretch_of) {
+  RowMoves<Offset> moves{{device, rows + 1}, {device, rows}, 0};
   Count* starts = moves.starts.data();
   Offset* sources = moves.sources.data();
   for_each(
-      device, "riffle::everyday::look_up_rows", rows.size, RIFFLE_LAMBDA(Count i) {
-        const Count row = rows.items[i] - a.base;
-        const Offset begin = a.row_begin(row);
-        starts[i] = a.row_end(row) - begin;
-        sources[i] = begin;
+      device, "riffle::everyday::look_up_rows", rows, RIFFLE_LAMBDA(Count row) {
+        const Stretch<Offset> stretch = stretch_of(row);
+        starts[row] = stretch.end - stretch.begin;
+        sources[row] = stretch.begin;
       });
-  counts_to_offsets(device, starts, rows.size, starts);
-  moves.nnz = read_back(device, starts + rows.size);
+  counts_to_offsets(device, starts, rows, starts);
+  moves.nnz = read_back(device, starts + rows);
   return moves;
 }
+
+template <class Device, class Value, class Offset, class Index>
+void move_rows(const Device& device, const char* operation, const CsrRef<Value, Offset, Index>& a,
+               const RowMoves<Offset>& moves, CsrSink<Value, Offset, Index>& result) {
+  const Count rows = moves.sources.size();
+  const Count* starts = moves.starts.data();
+  const Offset* sources = moves.sources.data();
+  const auto out = result.allocate(operation, {rows, a.cols, moves.nnz, a.base, a.facts.longest_row});
+  for_each(
+      device, "riffle::everyday::moved_offsets", rows + 1,
+      RIFFLE_LAMBDA(Count row) { out.offsets[row] = static_cast<Offset>(starts[row] + a.base); });
+  copy_pieces(
+      device, "riffle::everyday::move_rows", RowOffsets<Count>{starts, rows, 0}, moves.nnz,
+      RIFFLE_LAMBDA(Count row) {
+        if (has_one_lane<Device> && row + rows_ahead < rows) {
+          const Count ahead = sources[row + rows_ahead];
+          const Count length = starts[row + rows_ahead + 1] - starts[row + rows_ahead];
+          Access<Device>::prefetch(a.columns + ahead);
+          Access<Device>::prefetch(a.values + ahead);
+          for (int quarter = 1; length > 8 && quarter <= 4; ++quarter) {
+            if (quarter % 2 == 0) Access<Device>::prefetch(a.columns + ahead + length * quarter / 4);
+            Access<Device>::prefetch(a.values + ahead + length * quarter / 4);
+          }
+        }
+        return PieceSource<Value, Index>{a.columns + sources[row], a.values + sources[row], 0};
+      },
+      entries_of(out));
+}
+
+template <class Offset, class Index>
+struct ListedRow {
+  PatternRef<Offset, Index> a;
+  const Index* rows;
+
+  RIFFLE_INLINE Stretch<Offset> operator()(Count i) const {
+    return {a.row_begin(rows[i] - a.base), a.row_end(rows[i] - a.base)};
+  }
+};
 
 template <class Device, class Value, class Offset, class Index>
 void Reorganize<Device, Value, Offset, Index>::select_rows(const Device& device, const Matrix& a,
                                                            IndexList<Index> rows, Sink& result) {
   check_list(device, "select_rows", "rows", rows, a.base, a.rows);
-  const RowMoves<Offset> moves = plan_moves(device, a.pattern(), rows);
-  const Count* starts = moves.starts.data();
-  const Offset* sources = moves.sources.data();
-  const auto out =
-      result.allocate("select_rows", {rows.size, a.cols, moves.nnz, a.base, a.facts.longest_row});
-  for_each(
-      device, "riffle::everyday::selected_offsets", rows.size + 1,
-      RIFFLE_LAMBDA(Count row) { out.offsets[row] = static_cast<Offset>(starts[row] + a.base); });
-  copy_pieces(
-      device, "riffle::everyday::select_rows", RowOffsets<Count>{starts, rows.size, 0}, moves.nnz,
-      RIFFLE_LAMBDA(Count row) {
-        if (has_one_lane<Device> && row + rows_ahead < rows.size) {
-          Access<Device>::prefetch(a.columns + sources[row + rows_ahead]);
-          Access<Device>::prefetch(a.values + sources[row + rows_ahead]);
-        }
-        return PieceSource<Value, Index>{a.columns + sources[row], a.values + sources[row], 0};
-      },
-      entries_of(out));
+  move_rows(device, "select_rows", a,
+            plan_moves<Offset>(device, rows.size, ListedRow<Offset, Index>{a, rows.items}), result);
 }
 
 /// The inverse of a list of columns.
@@ -265,7 +292,7 @@ void Reorganize<Device, Value, Offset, Index>::select_columns(const Device& devi
 }
 
 template <class Offset, class Index>
-struct IsInBand {
+struct Band {
   PatternRef<Offset, Index> a;
   Count lowest;
   Count highest;
@@ -274,15 +301,29 @@ struct IsInBand {
     const Count distance = a.column(entry) - row;
     return (distance >= lowest) & (distance <= highest);
   }
+
+  RIFFLE_INLINE Stretch<Offset> operator()(Count row) const {
+    const auto edge = [&](Count distance) {
+      if (distance <= -row) return a.row_begin(row);
+      return distance >= a.cols - row ? a.row_end(row) : first_from(a, row, row + distance);
+    };
+    return {edge(lowest), edge(smaller(highest, a.cols) + 1)};
+  }
 };
+
+/// From this mean length on, searching each row costs less than testing each entry.
+inline constexpr int searched_row = 12;
 
 template <class Device, class Value, class Offset, class Index>
 void Reorganize<Device, Value, Offset, Index>::band(const Device& device, const Matrix& a, Count lowest,
                                                     Count highest, Sink& result) {
-  keep_marked(device, "triangle", a,
-              mark<Index>(device, "riffle::everyday::mark_band", offsets_of(a), a.nnz,
-                          IsInBand<Offset, Index>{a, lowest, highest}),
-              result);
+  const Band<Offset, Index> band{a, lowest, highest};
+  if (a.nnz / searched_row > a.rows) {
+    move_rows(device, "triangle", a, plan_moves<Offset>(device, a.rows, band), result);
+  } else {
+    keep_marked(device, "triangle", a,
+                mark<Index>(device, "riffle::everyday::mark_band", offsets_of(a), a.nnz, band), result);
+  }
 }
 
 template <class Device, class Value, class Offset, class Index>

@@ -5,7 +5,7 @@
 
 #include "everyday/lookup.hpp"
 #include "everyday/marks.hpp"
-#include "everyday/reducers.hpp"
+#include "everyday/scatter_sums.hpp"
 
 namespace riffle::detail::everyday {
 
@@ -54,15 +54,24 @@ void Statistics<Device, Value, Offset, Index>::summarize(const Device& device, c
                                                          const Matrix& a, Measure measure, Per per,
                                                          Summary<Value> out) {
   const bool whole = per == Per::matrix;
-  const Ranges segments = whole ? Ranges::whole(a.nnz) : Ranges::rows_of(a);
-  const double population = static_cast<double>(a.cols) * static_cast<double>(whole ? a.rows : 1);
+  const bool by_column = per == Per::column;
+  const Count count = whole ? 1 : by_column ? a.cols : a.rows;
+  const double population =
+      static_cast<double>(by_column ? 1 : a.cols) * static_cast<double>(per == Per::row ? 1 : a.rows);
   const bool is_extreme = measure.statistic == Statistic::min || measure.statistic == Statistic::max;
   const bool finds_positions = is_extreme && out.counts != nullptr;
-  if (is_extreme && population == 0 && segments.count > 0)
+  if (is_extreme && population == 0 && count > 0)
     refuse(operation, ": there is no smallest or largest of 0 elements");
   if (finds_positions && whole && a.rows > (largest<Count> - 1) / a.cols)
     overflow(operation, ": the positions in a matrix of ", a.rows, " by ", a.cols, " do not fit 64 bits");
   const Sample<Value> sample{a.values, {population, nullptr}, measure.statistic, out};
+  if (by_column) {
+    if (scatter_sums(device, a.pattern(), sample)) return;
+    WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
+    transpose(device, a, Op::transpose, transposed);
+    return summarize(device, operation, transposed.ref(), measure, Per::row, out);
+  }
+  const Ranges segments = whole ? Ranges::whole(a.nnz) : Ranges::rows_of(a);
   if (!finds_positions) return summarize_ranges(device, segments, sample, measure.order);
   if constexpr (!is_complex<Value>) {
     reduce(device, "riffle::everyday::leading_entries", segments, LeadingEntry<Value>{sample});

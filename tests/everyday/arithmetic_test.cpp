@@ -364,6 +364,9 @@ TEST_CASE("everyday: sums keep their order at the length of every level", "[ever
       REQUIRE_SAME_BITS(download(exec, summarize(exec, a, Statistic::sum, Per::row)), sums);
       REQUIRE_SAME_BITS(download(exec, summarize(exec, a, Statistic::sum, Per::matrix)),
                         {reference::long_sum(sample.values)});
+      if (size == Size::large)
+        REQUIRE_SAME_BITS(download(exec, summarize(exec, transpose(exec, a), Statistic::sum, Per::column)),
+                          sums);
       REQUIRE(elementwise(exec, Binary::multiply, a, upload(exec, sample)).nnz() == sample.nnz());
       REQUIRE_SAME_BITS(download(exec, elementwise(exec, Binary::min, a, upload(exec, sample))), sample);
     });

@@ -104,6 +104,26 @@ TEST_CASE("everyday: joining, reshaping and selecting equal the dense ones", "[e
   });
 }
 
+TEST_CASE("everyday: reshaping keeps positions on both sides of 2^31", "[everyday]") {
+  constexpr Count most = (Count{1} << 31) - 2;
+  const Csr<double> a{3, most, {0, 2, 5, 6}, {0, most - 1, 0, 1, 2, most - 1}, {1, 2, 3, 4, 5, 6}};
+  for (const Count rows : {6, 7, 9, 151, 331}) {
+    const Count cols = 3 * most / rows;
+    Csr<double> expected{rows, cols};
+    for (Count row = 0, entry = 0; row < rows; ++row, expected.end_row()) {
+      for (; entry < a.nnz(); ++entry) {
+        const Count old_row = std::ranges::upper_bound(a.offsets, entry) - a.offsets.begin() - 1;
+        const Count position = old_row * most + a.columns[entry];
+        if (position / cols > row) break;
+        expected.push(position % cols, a.values[entry]);
+      }
+    }
+    for_each_backend([&](const auto& exec) {
+      REQUIRE_SAME_BITS(download(exec, reshape(exec, upload(exec, a), rows, cols)), expected);
+    });
+  }
+}
+
 TEST_CASE("everyday: conversions equal the dense ones", "[everyday]") {
   for_each_type([]<class Value, class Offset, class Index>() {
     Random random(8);

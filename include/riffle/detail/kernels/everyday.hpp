@@ -75,7 +75,6 @@ struct Statistics {
   using Matrix = CsrRef<Value, Offset, Index>;
   using Sink = CsrSink<Value, Offset, Index>;
 
-  /// Over the whole matrix for Per::matrix, and otherwise over each row.
   static void summarize(const Device& device, const char* operation, const Matrix& a, Measure measure,
                         Per per, Summary<Value> out);
   static void summarize_groups(const Device& device, const Matrix& transposed, Measure measure,
