@@ -102,9 +102,9 @@ auto summarize_groups(const Exec& exec, const Matrix& a, detail::everyday::Measu
   if (groups < 0) detail::refuse("summarize_groups: there cannot be ", groups, " groups");
   if (list.size != a.rows())
     detail::refuse("summarize_groups: a has ", a.rows(), " rows but there are ", list.size, " labels");
-  const auto columns = call.transposed(a);
+  const auto input = call.canonical(a);
   const auto fill = [&](auto& result) {
-    Compiled<Statistics, Exec, Matrix>::summarize_groups(call.device, columns.template ref<Exec>(), statistic,
+    Compiled<Statistics, Exec, Matrix>::summarize_groups(call.device, input.template ref<Exec>(), statistic,
                                                          list, groups, result);
   };
   return call.template matrix_like<Matrix>(fill, to...);

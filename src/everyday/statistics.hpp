@@ -80,75 +80,75 @@ void Statistics<Device, Value, Offset, Index>::summarize(const Device& device, c
   }
 }
 
-/// The entries of a matrix, gathered by (label, column) and in the order of their rows.
-template <class Offset, class Index>
-struct Cells {
-  EntryMap<Offset, Index> map;
-  Buffer<double> populations;
-  Ranges ranges;
-};
-
-template <class Device, class Offset, class Index>
-Cells<Offset, Index> gather_cells(const Device& device, const PatternRef<Offset, Index>& transposed,
-                                  IndexList<Index> labels, Count groups) {
-  const int base = transposed.base;
-  check_fits<Offset, Index>("summarize_groups", {groups, transposed.rows, labels.size, base});
-  check_list(device, "summarize_groups", "labels", labels, base, groups);
-
-  // With each row replaced by its label, the entries of a cell are duplicates, which a transpose's map lists.
-  const Buffer<Index> relabelled(device, transposed.nnz);
-  Index* entry_labels = relabelled.data();
-  for_each(
-      device, "riffle::everyday::label_entries", transposed.nnz,
-      RIFFLE_LAMBDA(Count entry) { entry_labels[entry] = labels.items[transposed.column(entry)]; });
-  const PatternFacts facts{false, transposed.facts.longest_row};
-  Cells<Offset, Index> cells{
-      transpose_map(device, PatternRef<Offset, Index>{transposed.rows, groups, transposed.nnz,
-                                                      transposed.offsets, entry_labels, base, facts}),
-      {},
-      {}};
-  const PatternRef<Offset, Index>& pattern = cells.map.pattern;
-  const Offset* cell_offsets = cells.map.source_offsets.data();
-  cells.ranges = {{cell_offsets, 0}, pattern.nnz, transposed.nnz, cell_offsets == nullptr ? 1 : labels.size};
-
-  // The groups' sizes are the row lengths of the transposed one-hot coding of the labels.
+/// A row for each group, whose columns are its members: the transposed one-hot coding of the labels.
+template <class Offset, class Device, class Index>
+EntryMap<Offset, Index> members_of_groups(const Device& device, IndexList<Index> labels, Count groups,
+                                          int base) {
   const Buffer<Offset> steps(device, labels.size + 1);
   Offset* one_each = steps.data();
   for_each(
       device, "riffle::everyday::one_each", steps.size(),
       RIFFLE_LAMBDA(Count row) { one_each[row] = static_cast<Offset>(row + base); });
-  const auto members = transpose_pattern(
+  return transpose_pattern(
       device,
       PatternRef<Offset, Index>{labels.size, groups, labels.size, one_each, labels.items, base, {true, 1}});
-  const PatternRef<Offset, Index> of_groups = members.pattern;
-  cells.populations = Buffer<double>(device, pattern.nnz);
-  transform(
-      device, "riffle::everyday::populations", pattern,
-      RIFFLE_LAMBDA(Count group, Count /*cell*/) { return static_cast<double>(of_groups.row_length(group)); },
-      WriteArray<double>{cells.populations.data()});
-  return cells;
 }
 
+/// With the rows in the order of their labels, each column's entries with one label are consecutive in the
+/// transpose. Such a cell is a segment to reduce, and an entry of the transposed result.
 template <class Device, class Value, class Offset, class Index>
-void Statistics<Device, Value, Offset, Index>::summarize_groups(const Device& device,
-                                                                const Matrix& transposed, Measure measure,
-                                                                IndexList<Index> labels, Count groups,
-                                                                Sink& result) {
-  const auto cells = gather_cells(device, transposed.pattern(), labels, groups);
-  const PatternRef<Offset, Index>& pattern = cells.map.pattern;
-  const Buffer<Value> by_cell(device, transposed.nnz);
-  Value* gathered = by_cell.data();
-  const Offset* sources = cells.map.sources.data();
+void Statistics<Device, Value, Offset, Index>::summarize_groups(const Device& device, const Matrix& a,
+                                                                Measure measure, IndexList<Index> labels,
+                                                                Count groups, Sink& result) {
+  using Workspace = WorkspaceCsr<Device, Value, Offset, Index>;
+  check_fits<Offset, Index>("summarize_groups", {groups, a.cols, labels.size, a.base});
+  check_list(device, "summarize_groups", "labels", labels, a.base, groups);
+  const auto grouping = members_of_groups<Offset>(device, labels, groups, a.base);
+  const PatternRef<Offset, Index> members = grouping.pattern;
+  const Buffer<Index> sorted_labels(device, a.rows);
+  Index* label_of = sorted_labels.data();
   for_each(
-      device, "riffle::everyday::gather_cells", transposed.nnz,
-      RIFFLE_LAMBDA(Count i) { gathered[i] = transposed.values[sources[i]]; });
-  const auto out =
-      result.allocate("summarize_groups", {pattern.rows, pattern.cols, pattern.nnz, pattern.base});
-  summarize_ranges(
-      device, cells.ranges,
-      Sample<Value>{gathered, {0, cells.populations.data()}, measure.statistic, {out.values, nullptr}},
-      measure.order);
-  copy_pattern(device, pattern, out.offsets, out.columns);
+      device, "riffle::everyday::sort_labels", a.rows,
+      RIFFLE_LAMBDA(Count i) { label_of[i] = labels.items[members.column(i)]; });
+  Workspace transposed(device);
+  {
+    Workspace sorted(device);
+    Reorganize<Device, Value, Offset, Index>::select_rows(device, a, {members.columns, a.rows}, sorted);
+    transpose(device, sorted.ref(), Op::transpose, transposed);
+  }
+  const Matrix columns = transposed.ref();
+
+  const auto firsts = mark<Index>(
+      device, "riffle::everyday::mark_cells", offsets_of(columns), a.nnz,
+      RIFFLE_LAMBDA(Count column, Count entry) {
+        const Count before = larger<Count>(entry, 1) - 1;
+        return (entry == columns.row_begin(column)) |
+               (label_of[columns.column(entry)] != label_of[columns.column(before)]);
+      });
+  const Count count = firsts.total(device);
+  Workspace cells(device);
+  const WriteEntries<Value, Index> out =
+      start_matrix(device, "summarize_groups", {a.cols, groups, count, a.base}, firsts.marked(),
+                   offsets_of(columns), cells);
+  const Buffer<Offset> start_buffer(device, count + 1);
+  const Buffer<double> population_buffer(device, count);
+  Offset* starts = start_buffer.data();
+  double* populations = population_buffer.data();
+  fill(device, starts + count, 1, static_cast<Offset>(a.nnz));
+  pack(
+      device, "riffle::everyday::list_cells", firsts.marked(),
+      RIFFLE_LAMBDA(Count entry) {
+        return ColumnAndValue<Count, Index>{label_of[columns.column(entry)], entry};
+      },
+      RIFFLE_LAMBDA(Count cell, const ColumnAndValue<Count, Index>& first) {
+        out.columns[cell] = first.column;
+        starts[cell] = static_cast<Offset>(first.value);
+        populations[cell] = static_cast<double>(members.row_length(first.column - members.base));
+      });
+  summarize_ranges(device, {{starts, 0}, count, a.nnz, columns.facts.longest_row},
+                   Sample<Value>{columns.values, {0, populations}, measure.statistic, {out.values, nullptr}},
+                   measure.order);
+  transpose(device, cells.ref(), Op::transpose, result);
 }
 
 template <class Value, class Offset, class Index>

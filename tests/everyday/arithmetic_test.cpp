@@ -448,6 +448,8 @@ TEST_CASE("everyday: statistics of groups equal the dense ones", "[everyday]") {
             exec, "groups",
             summarize_groups(exec, upload<Offset, Index>(exec, sample, base), statistic, list, groups),
             expected);
+        REQUIRE(summarize_groups(exec, upload<Offset, Index>(exec, sample, base), statistic, list, groups,
+                                 size_only) == expected.csr().nnz());
       });
     }
   });

@@ -77,7 +77,7 @@ struct Statistics {
 
   static void summarize(const Device& device, const char* operation, const Matrix& a, Measure measure,
                         Per per, Summary<Value> out);
-  static void summarize_groups(const Device& device, const Matrix& transposed, Measure measure,
+  static void summarize_groups(const Device& device, const Matrix& a, Measure measure,
                                IndexList<Index> labels, Count groups, Sink& result);
   /// Subtracts its mean from each row that has no absent entry.
   static void centre_full_rows(const Device& device, const Matrix& a, Value* out);
