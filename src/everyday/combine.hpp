@@ -112,18 +112,25 @@ struct Interleave {
   RIFFLE_INLINE void rank(const Index* row_a, Count length_a, const Index* row_b, Count length_b,
                           std::uint8_t* flags) const {
     const int shift = a.base - b.base;
-    Index columns[ranked];
-    Index above[ranked] = {};
-    for (int slot = 0; slot < ranked; ++slot) columns[slot] = row_b[slot] + shift;
+    // Two arrays of one vector each, whose loop is not unrolled, are what a compiler keeps in registers.
+    constexpr int half = ranked / 2;
+    Index above_low[half] = {};
+    Index above_high[half] = {};
+    RIFFLE_COLD_LOOP
     for (Count in_a = 0; in_a < length_a; ++in_a) {
       const Index column = row_a[in_a];
-      // Unrolled, this would be vectorised along the row instead.
       RIFFLE_COLD_LOOP
-      for (int slot = 0; slot < ranked; ++slot) above[slot] += column > columns[slot] ? 1 : 0;
+      for (int slot = 0; slot < half; ++slot) {
+        above_low[slot] += column > row_b[slot] + shift ? 1 : 0;
+        above_high[slot] += column > row_b[half + slot] + shift ? 1 : 0;
+      }
     }
+    Index above[ranked];
+    std::memcpy(above, above_low, sizeof(above_low));
+    std::memcpy(above + half, above_high, sizeof(above_high));
     for (Count slot = 0; slot < length_b; ++slot) {
       const Count before = length_a - above[slot];
-      flags[before + slot] = row_a[larger<Count>(before, 1) - 1] == columns[slot] ? 3 : 1;
+      flags[before + slot] = row_a[larger<Count>(before, 1) - 1] - shift == row_b[slot] ? 3 : 1;
     }
   }
 
