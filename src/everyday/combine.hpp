@@ -5,6 +5,8 @@
 // the positions with and without one of those bits, packed.
 #pragma once
 
+#include <utility>
+
 #include "add/path.hpp"
 #include "everyday/marks.hpp"
 #include "primitives/jobs.hpp"
@@ -146,10 +148,14 @@ struct Interleave {
     const int shift = a.base - b.base;
     Count in_a = start.a;
     Count in_b = start.b;
+    std::pair<Count, Count> last_lengths;
     for (Count row = start.row; row <= end.row; ++row) {
       const Count end_a = row < end.row ? a.row_end(row) : end.a;
       const Count end_b = row < end.row ? b.row_end(row) : end.b;
-      if (smaller(end_a - in_a, end_b - in_b) >= shortest_ranked && end_a - in_a <= longest_ranked) {
+      // Rows as long as the last ones are taken for a mesh's, on which a CPU learns the merge's branches.
+      const std::pair lengths(end_a - in_a, end_b - in_b);
+      if (std::exchange(last_lengths, lengths) != lengths &&
+          smaller(lengths.first, lengths.second) >= shortest_ranked && lengths.first <= longest_ranked) {
         for (; in_b < end_b && in_b + ranked <= b.nnz; in_b = smaller(end_b, in_b + ranked)) {
           rank(columns_a + in_a, end_a - in_a, columns_b + in_b, smaller<Count>(ranked, end_b - in_b),
                flags + (in_a + in_b - origin));
