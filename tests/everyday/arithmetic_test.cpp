@@ -364,6 +364,9 @@ TEST_CASE("everyday: sums keep their order at the length of every level", "[ever
       REQUIRE_SAME_BITS(download(exec, summarize(exec, a, Statistic::sum, Per::row)), sums);
       REQUIRE_SAME_BITS(download(exec, summarize(exec, a, Statistic::sum, Per::matrix)),
                         {reference::long_sum(sample.values)});
+      if (size == Size::large)
+        REQUIRE_SAME_BITS(download(exec, summarize(exec, transpose(exec, a), Statistic::sum, Per::column)),
+                          sums);
       REQUIRE(elementwise(exec, Binary::multiply, a, upload(exec, sample)).nnz() == sample.nnz());
       REQUIRE_SAME_BITS(download(exec, elementwise(exec, Binary::min, a, upload(exec, sample))), sample);
     });
@@ -445,6 +448,8 @@ TEST_CASE("everyday: statistics of groups equal the dense ones", "[everyday]") {
             exec, "groups",
             summarize_groups(exec, upload<Offset, Index>(exec, sample, base), statistic, list, groups),
             expected);
+        REQUIRE(summarize_groups(exec, upload<Offset, Index>(exec, sample, base), statistic, list, groups,
+                                 size_only) == expected.csr().nnz());
       });
     }
   });
