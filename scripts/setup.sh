@@ -106,7 +106,7 @@ unpack_catch2() {
 
 need_test_packages() {
   need_command_packages
-  need_packages libboost-context-dev python3
+  need_packages libboost-context-dev python3 pkgconf gfortran libeigen3-dev libpetsc-real-dev
   if grep -qs '^VERSION_CODENAME=bookworm' /etc/os-release && [[ $(installed_version libcatch2-dev) != 3.* ]]; then
     provide "$deps/catch2" "Catch2 3 from Debian's backports" unpack_catch2
   else

@@ -19,12 +19,27 @@ SOURCE = HERE.parent.parent
 ONE_TYPE = "-DRIFFLE_TYPES=double:32:32"
 NO_WARNINGS = "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"
 SHARED_SETTINGS = r"CMAKE_(C|CXX|Fortran)_COMPILER|CMAKE_CXX_FLAGS|CMAKE_MAKE_PROGRAM"
+# Open MPI: local ranks that talk through shared memory, even as root or on fewer cores.
+LOCAL_RANKS = {
+    "OMPI_ALLOW_RUN_AS_ROOT": "1",
+    "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+    "OMPI_MCA_rmaps_base_oversubscribe": "1",
+    "OMPI_MCA_mpi_yield_when_idle": "1",
+    "OMPI_MCA_hwloc_base_binding_policy": "none",
+    "OMPI_MCA_pml": "ob1",
+    "OMPI_MCA_btl": "self,vader",
+    "OMPI_MCA_btl_vader_single_copy_mechanism": "none",
+    "OMPI_MCA_oob_tcp_if_include": "lo",
+    "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+}
 
 
 def run(*command: object, **environment: str) -> str:
     words = [str(word) for word in command]
     print("+", shlex.join(words), flush=True)
-    done = subprocess.run(words, env=os.environ | environment, stdout=subprocess.PIPE, text=True, check=False)
+    done = subprocess.run(
+        words, env=os.environ | LOCAL_RANKS | environment, stdout=subprocess.PIPE, text=True, check=False
+    )
     print(done.stdout, end="", flush=True)
     check(done.returncode == 0, f"{words[0]} exited with {done.returncode}")
     return done.stdout
@@ -177,7 +192,29 @@ class Routes:
         self.installed_project(HERE / "c")
 
     def c_by_pkg_config(self, program: str) -> None:
-        self.link_by_pkg_config(program, self.install(self.build), "riffle-c", SOURCE / "examples/from_c.c", "cc")
+        self.link_by_pkg_config(
+            program, self.install(self.build), "riffle-c", SOURCE / "examples/from_c.c", "cc"
+        )
+
+    def examples(self) -> None:
+        self.installed_project(SOURCE / "examples")
+
+    def eigen(self, package: str) -> None:
+        self.installed_project(HERE / "eigen", f"-DEigen3_DIR={package}")
+
+    def kokkos_kernels(self, package: str) -> None:
+        self.installed_project(HERE / "kokkos_kernels", f"-DKokkosKernels_DIR={package}")
+
+    def fortran_program(self) -> None:
+        self.installed_project(HERE / "fortran")
+
+    def fortran_by_pkg_config(self, program: str) -> None:
+        source = SOURCE / "examples/from_fortran.f90"
+        compiler = self.cache["CMAKE_Fortran_COMPILER"]
+        self.link_by_pkg_config(program, self.install(self.build), "riffle-fortran", source, compiler)
+
+    def petsc_program(self) -> None:
+        self.installed_project(HERE / "petsc", f"-DPYTHON={sys.executable}")
 
 
 if __name__ == "__main__":
