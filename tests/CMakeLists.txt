@@ -23,7 +23,7 @@ if(NOT RIFFLE_OPERATIONS)
   add_subdirectory(backends)
   add_subdirectory(gpu)
   add_subdirectory(setup)
-  add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples EXCLUDE_FROM_ALL) # install/ builds and runs them.
 endif()
 if(RIFFLE_BUILD_CLI)
   add_subdirectory(io)
