@@ -1,0 +1,11 @@
+add_library(riffle_fortran arguments.f90 c_interface.f90 riffle.f90)
+add_library(Riffle::fortran ALIAS riffle_fortran)
+target_link_libraries(riffle_fortran PRIVATE riffle_c)
+set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+target_include_directories(riffle_fortran INTERFACE $<BUILD_INTERFACE:${modules}>)
+set_target_properties(riffle_fortran PROPERTIES EXPORT_NAME fortran POSITION_INDEPENDENT_CODE ON
+                                                Fortran_MODULE_DIRECTORY ${modules})
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(riffle_fortran PRIVATE -std=f2018)
+  riffle_enable_warnings(riffle_fortran)
+endif()

@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(UsesRiffleFromFortran LANGUAGES Fortran)
+enable_testing()
+find_package(Riffle REQUIRED COMPONENTS fortran)
+
+add_executable(calls calls.f90)
+target_link_libraries(calls PRIVATE Riffle::fortran)
+add_test(NAME calls COMMAND calls)
+add_test(NAME stops COMMAND calls without_status)
+set_tests_properties(stops PROPERTIES PASS_REGULAR_EXPRESSION "STOP spgemm: a has 3 columns but b has 2 rows")
