@@ -5,6 +5,7 @@ option(RIFFLE_BUILD_CLI "Build the riffle command, if its dependencies are found
 option(RIFFLE_BUILD_TESTS "Build the tests, if their dependencies are found" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_BUILD_C "Build the C interface" ON)
 option(RIFFLE_BUILD_FORTRAN "Build the Fortran module, if a compiler is found" ${PROJECT_IS_TOP_LEVEL})
+option(RIFFLE_BUILD_PETSC "Build the PETSc plug-in, if PETSc is found" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_BUILD_BENCH "Build the command with the peers that are found" OFF)
 option(RIFFLE_INSTALL "Add the install rules and CPack's package" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_REQUIRE_CUDA "Stop if the Kokkos that is found has no CUDA backend" OFF)

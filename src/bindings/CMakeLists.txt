@@ -12,3 +12,7 @@ if(RIFFLE_BUILD_FORTRAN AND RIFFLE_BUILD_C)
     message(STATUS "Riffle: a Fortran compiler was not found, so the Fortran module is off")
   endif()
 endif()
+
+if(RIFFLE_BUILD_PETSC)
+  add_subdirectory(petsc)
+endif()
