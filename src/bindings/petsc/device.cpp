@@ -6,6 +6,10 @@
 namespace riffle::detail {
 namespace {
 
+/// The pool keeps the blocks of different factories apart.
+enum class Use { workspace, counters };
+
+template <Use>
 class HeapBlock final : public PoolBlock {
  public:
   static std::unique_ptr<PoolBlock> make(std::size_t bytes) { return std::make_unique<HeapBlock>(bytes); }
@@ -30,7 +34,7 @@ void run_in_turn(const void* /*executor*/, const char* /*label*/, int workers, H
 
 QueuePool host_memory() {
   static MemoryPool pool;
-  return {&pool, &HeapBlock::make, 0};
+  return {&pool, &HeapBlock<Use::workspace>::make, &HeapBlock<Use::counters>::make, 0};
 }
 
 namespace petsc {

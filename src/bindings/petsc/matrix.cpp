@@ -152,7 +152,7 @@ PetscErrorCode operand_of(Mat a, Operand& operand) {
   Cache* cache = nullptr;
   PetscCall(read(a, operand.matrix, cache));
   operand.identity = cache->identity;
-  return 0;
+  return PetscObjectStateGet(reinterpret_cast<PetscObject>(a), &operand.state);
 }
 
 PetscErrorCode adopt(Mat a) {

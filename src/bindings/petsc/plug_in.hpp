@@ -56,10 +56,11 @@ PetscErrorCode destroy(void* object) {
   return 0;
 }
 
-/// A sequential AIJ matrix's own arrays, with a number that changes whenever its pattern may have.
+/// A sequential AIJ matrix's own arrays.
 struct Operand {
-  Matrix matrix;
-  std::uint64_t identity;
+  Matrix matrix{};
+  std::uint64_t identity = 0;  ///< Changes whenever the pattern may have.
+  PetscObjectState state = 0;  ///< Changes with the values too.
 };
 PetscErrorCode operand_of(Mat a, Operand& operand);
 

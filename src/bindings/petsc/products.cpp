@@ -1,110 +1,29 @@
-// The products of two or three sequential AIJ matrices. They read their factors' values in place.
+// The symbolic and numeric phases of products of sequential AIJ matrices.
 #include <algorithm>
-#include <array>
-#include <memory>
-#include <riffle/detail/kernels/spgemm.hpp>
+#include <optional>
+#include <utility>
 #include <vector>
 
-#include "plug_in.hpp"
+#include "stages.hpp"
 
 namespace riffle::detail::petsc {
 namespace {
 
-struct Factor {
-  Mat mat = nullptr;
-  Op op = Op::none;
-  Operand operand{};
+// A plan can cost several products, and much memory, so it waits until the patterns have served this many.
+constexpr int products_before_a_plan = 3;
 
-  [[nodiscard]] PetscLayout row_layout() const { return transposes(op) ? mat->cmap : mat->rmap; }
-  [[nodiscard]] PetscLayout column_layout() const { return transposes(op) ? mat->rmap : mat->cmap; }
-};
-
-/// outer (left right), where outer may have no matrix.
-struct Factors {
-  Factor outer, left, right;
-
-  [[nodiscard]] bool are_three() const { return outer.mat != nullptr; }
-};
-
-Factors factors_of(const Mat_Product& product) {
-  const Mat a = product.A;
-  const Mat b = product.B;
-  switch (product.type) {
-    case MATPRODUCT_AtB:
-      return {{}, {a, Op::transpose}, {b}};
-    case MATPRODUCT_ABt:
-      return {{}, {a}, {b, Op::transpose}};
-    case MATPRODUCT_PtAP:
-      return {{b, Op::transpose}, {a}, {b}};
-    case MATPRODUCT_RARt:
-      return {{b}, {a}, {b, Op::transpose}};
-    case MATPRODUCT_ABC:
-      return {{a}, {b}, {product.C}};
-    default:
-      return {{}, {a}, {b}};
-  }
-}
-
-PetscErrorCode read(Factors& factors) {
-  for (Factor* factor : {&factors.outer, &factors.left, &factors.right}) {
-    if (factor->mat != nullptr) PetscCall(operand_of(factor->mat, factor->operand));
-  }
-  return 0;
-}
-
-/// The plan of one product of two matrices, and the pattern of its result.
-class Stage final : CsrSink<NoValue, Index, Index> {
- public:
-  void plan(const Factor& a, const Factor& b) {
-    const Product<Index, Index> product{"spgemm",
-                                        a.operand.matrix.pattern(),
-                                        b.operand.matrix.pattern(),
-                                        nullptr,
-                                        {.op_a = a.op, .op_b = b.op}};
-    state_ = plan_spgemm<Value>(device(), product, static_cast<CsrSink&>(*this));
-  }
-
-  [[nodiscard]] Pattern pattern() const {
-    return {shape().rows, shape().cols, shape().nnz, offsets_.data(), columns_.data(), 0, shape().facts()};
-  }
-
-  /// Once PETSc has a copy.
-  void drop_pattern() {
-    offsets_ = {};
-    columns_ = {};
-  }
-
-  void run(const Matrix& a, const Matrix& b, const Pattern& c, Value* values) const {
-    refill_spgemm(device(), state_, a.pattern(), b.pattern(), c, {a.values, b.values, one<Value>(), values});
-  }
-
- private:
-  [[nodiscard]] bool takes_upper_bound() const override { return false; }
-  CsrArrays<NoValue, Index, Index> provide(const char* /*operation*/) override {
-    offsets_ = Buffer<Index>(device(), shape().rows + 1);
-    columns_ = Buffer<Index>(device(), shape().nnz);
-    return {offsets_.data(), columns_.data(), nullptr};
-  }
-
-  ProductState<Value, Index, Index> state_;
-  Buffer<Index> offsets_;
-  Buffer<Index> columns_;
-};
-
-struct Plan {
-  using Identities = std::array<std::uint64_t, 3>;
-
-  Identities identities{};
+/// What a product remembers from one call to the next.
+struct History {
+  std::array<std::uint64_t, 3> identities{};
   PetscObjectState result_state = -1;  ///< The count of changes to the result's pattern.
-  Stage inner;                         ///< Unused with two factors.
-  Buffer<Value> inner_values;
-  Stage last;
-
-  static Identities identities_of(const Factors& factors) {
-    return {factors.outer.operand.identity, factors.left.operand.identity, factors.right.operand.identity};
-  }
-  [[nodiscard]] Matrix inner_product() const { return {inner.pattern(), inner_values.data()}; }
+  Pattern result{};                    ///< Without its arrays, which are PETSc's.
+  int products = 0;                    ///< With these patterns.
+  /// The factors' states, if the symbolic phase left the values ready for the first numeric phase.
+  std::optional<std::array<PetscObjectState, 3>> ready_for;
+  std::optional<Plan> plan;
 };
+
+PetscLogEvent event_of(Mat c) { return c->product->type == MATPRODUCT_PtAP ? events.ptap : events.product; }
 
 /// The result's own arrays, which need no validation.
 PetscErrorCode arrays_of(Mat c, Pattern& pattern) {
@@ -140,46 +59,51 @@ PetscErrorCode set_pattern(Mat c, const Pattern& pattern) {
   return assemble(c);
 }
 
-PetscErrorCode make_plan(Mat c, const Factors& factors, Plan& plan) {
-  const Factor& first = factors.are_three() ? factors.outer : factors.left;
-  PetscCheck(first.row_layout()->n == c->rmap->n && factors.right.column_layout()->n == c->cmap->n,
+/// Calls write(values) on the values of `c`.
+template <class Write>
+PetscErrorCode set_values(Mat c, const Write& write) {
+  PetscScalar* values = nullptr;
+  PetscCall(MatSeqAIJGetArray(c, &values));
+  PetscCall(guarded([&] { write(reinterpret_cast<Value*>(values)); }));
+  PetscCall(MatSeqAIJRestoreArray(c, &values));
+  return assemble(c);
+}
+
+/// Finds the pattern of `c` afresh, and its values unless V is NoValue.
+template <class V>
+PetscErrorCode form(Mat c, const Factors& factors, History& history) {
+  constexpr bool has_values = !std::is_same_v<V, NoValue>;
+  PetscCheck(factors.row_layout()->n == c->rmap->n && factors.column_layout()->n == c->cmap->n,
              PETSC_COMM_SELF, PETSC_ERR_ARG_SIZ, "riffle: the factors no longer give a product of this size");
-  plan.identities = {};
-  PetscCall(logged(events.plan_product, [&] {
-    if (!factors.are_three()) return plan.last.plan(factors.left, factors.right);
-    plan.inner.plan(factors.left, factors.right);
-    plan.inner_values = Buffer<Value>(device(), plan.inner.pattern().nnz);
-    plan.last.plan(factors.outer, {nullptr, Op::none, {plan.inner_product(), 0}});
-  }));
-  PetscCall(set_pattern(c, plan.last.pattern()));
-  plan.last.drop_pattern();
-  plan.identities = Plan::identities_of(factors);
-  plan.result_state = c->nonzerostate;
+  Result<V> result;
+  PetscCall(logged(has_values ? event_of(c) : events.plan_product, [&] { multiply(factors, result); }));
+  const Matrix product = result.matrix();
+  PetscCall(set_pattern(c, product.pattern()));
+  if (has_values) PetscCall(set_values(c, [&](Value* to) { std::copy_n(product.values, product.nnz, to); }));
+  history.identities = factors.each(&Operand::identity);
+  history.result_state = c->nonzerostate;
+  history.result = {product.rows, product.cols, product.nnz, nullptr, nullptr, 0, product.facts};
+  if (has_values) ++history.products;
   return 0;
 }
 
 PetscErrorCode fill(Mat c, Factors factors) {
-  PetscCheck(c->product != nullptr && c->product->destroy == destroy<Plan>, PETSC_COMM_SELF, PETSC_ERR_ORDER,
-             "riffle: the product has had no symbolic phase");
-  Plan& plan = *static_cast<Plan*>(c->product->data);
+  PetscCheck(c->product != nullptr && c->product->destroy == destroy<History>, PETSC_COMM_SELF,
+             PETSC_ERR_ORDER, "riffle: the product has had no symbolic phase");
+  History& history = *static_cast<History*>(c->product->data);
   PetscCall(read(factors));
-  if (plan.identities != Plan::identities_of(factors) || plan.result_state != c->nonzerostate)
-    PetscCall(make_plan(c, factors, plan));
+  if (history.identities != factors.each(&Operand::identity) || history.result_state != c->nonzerostate)
+    history = {};
+  if (std::exchange(history.ready_for, std::nullopt) == factors.each(&Operand::state)) return 0;
+  if (history.products < products_before_a_plan) return form<Value>(c, factors, history);
 
-  Pattern pattern = plan.last.pattern();
-  PetscScalar* values = nullptr;
+  if (!history.plan) PetscCall(logged(events.plan_product, [&] { history.plan.emplace(factors); }));
+  Pattern pattern = history.result;
   PetscCall(arrays_of(c, pattern));
-  PetscCall(MatSeqAIJGetArray(c, &values));
-  PetscCall(logged(c->product->type == MATPRODUCT_PtAP ? events.ptap : events.product, [&] {
-    const Matrix& left = factors.left.operand.matrix;
-    const Matrix& right = factors.right.operand.matrix;
-    auto* result = reinterpret_cast<Value*>(values);
-    if (!factors.are_three()) return plan.last.run(left, right, pattern, result);
-    plan.inner.run(left, right, plan.inner.pattern(), plan.inner_values.data());
-    plan.last.run(factors.outer.operand.matrix, plan.inner_product(), pattern, result);
-  }));
-  PetscCall(MatSeqAIJRestoreArray(c, &values));
-  return assemble(c);
+  PetscCall(PetscLogEventBegin(event_of(c), 0, 0, 0, 0));
+  PetscCall(set_values(c, [&](Value* values) { history.plan->run(factors, pattern, values); }));
+  PetscCall(PetscLogEventEnd(event_of(c), 0, 0, 0, 0));
+  return 0;
 }
 
 PetscErrorCode numeric(Mat c) { return fill(c, factors_of(*c->product)); }
@@ -187,10 +111,15 @@ PetscErrorCode numeric(Mat c) { return fill(c, factors_of(*c->product)); }
 /// PETSc's generic triple products call this with factors of their own. Its other such entries need no data.
 PetscErrorCode numeric_times_transpose(Mat a, Mat b, Mat c) { return fill(c, {{}, {a}, {b, Op::transpose}}); }
 
+/// A result of PETSc's own symbolic phase has none yet.
+bool has_values(const Factor& factor) {
+  return factor.operand.matrix.nnz == 0 || (factor.mat->assembled && factor.operand.matrix.values != nullptr);
+}
+
 PetscErrorCode symbolic(Mat c) {
   Factors factors = factors_of(*c->product);
-  const PetscLayout rows = (factors.are_three() ? factors.outer : factors.left).row_layout();
-  const PetscLayout columns = factors.right.column_layout();
+  const PetscLayout rows = factors.row_layout();
+  const PetscLayout columns = factors.column_layout();
   PetscCall(MatSetSizes(c, rows->n, columns->n, rows->n, columns->n));
   if (rows->bs > 1) PetscCall(PetscLayoutSetBlockSize(c->rmap, rows->bs));
   if (columns->bs > 1) PetscCall(PetscLayoutSetBlockSize(c->cmap, columns->bs));
@@ -200,10 +129,16 @@ PetscErrorCode symbolic(Mat c) {
   c->ops->productnumeric = numeric;
   if (c->product->type == MATPRODUCT_ABt) c->ops->mattransposemultnumeric = numeric_times_transpose;
 
-  PetscCall(guarded([&] { c->product->data = new Plan; }));
-  c->product->destroy = destroy<Plan>;
+  PetscCall(guarded([&] { c->product->data = new History; }));
+  c->product->destroy = destroy<History>;
+  History& history = *static_cast<History*>(c->product->data);
   PetscCall(read(factors));
-  return make_plan(c, factors, *static_cast<Plan*>(c->product->data));
+  // In MatMatMult and its like, the numeric phase follows at once, and one pass does the work of both.
+  if (!c->product->api_user ||
+      !std::ranges::all_of(std::array{factors.outer, factors.left, factors.right}, has_values))
+    return form<NoValue>(c, factors, history);
+  history.ready_for = factors.each(&Operand::state);
+  return form<Value>(c, factors, history);
 }
 
 }  // namespace

@@ -49,9 +49,11 @@ for stage, event in [
     ("products", "RiffleMultTr"),
     ("products", "RiffleCopy"),
     ("products", "RiffleProduct"),
+    ("products", "RifflePlan"),
     ("gamg", "RiffleMult"),
     ("gamg", "RifflePtAP"),
     ("jacobian", "RiffleColor"),
+    ("neighbours", "RiffleColor"),
 ]:
     print(f"{stage}: {count(log, stage, event):g} {event}")
     if count(log, stage, event) == 0:

@@ -137,7 +137,7 @@ static PetscErrorCode galerkin_again(Mat a, Mat p, int reuse, Mat* c) {
 }
 
 static PetscErrorCode matrix_products(void) {
-  enum { PRODUCTS = 6 };
+  enum { PRODUCTS = 6, ROUNDS = 5 };  // Enough rounds for an implementation to have made and reused a plan
   Mat a, p, r, c[PRODUCTS] = {NULL}, twin, dense;
   const char* names[PRODUCTS] = {"A P", "Pt A", "Pt A P", "R A P", "R A Rt", "A Rt"};
   PetscCall(create_stencil(0.25, &a));
@@ -145,7 +145,7 @@ static PetscErrorCode matrix_products(void) {
   PetscCall(add_entries(p, 1, 0, 8, 1));
   PetscCall(add_entries(p, 1, 200, 8, 0.25));
   PetscCall(MatTranspose(p, MAT_INITIAL_MATRIX, &r));
-  for (int round = 0; round < 2; ++round) {
+  for (int round = 0; round < ROUNDS; ++round) {
     const MatReuse reuse = round == 0 ? MAT_INITIAL_MATRIX : MAT_REUSE_MATRIX;
     PetscCall(MatMatMult(a, p, reuse, PETSC_DEFAULT, &c[0]));
     PetscCall(MatTransposeMatMult(p, a, reuse, PETSC_DEFAULT, &c[1]));
@@ -155,6 +155,7 @@ static PetscErrorCode matrix_products(void) {
     if (ranks == 1) PetscCall(MatMatTransposeMult(a, r, reuse, PETSC_DEFAULT, &c[5]));
     for (int product = 0; product < PRODUCTS && c[product] != NULL; ++product) {
       char name[32];
+      if (round > 1 && round < ROUNDS - 1) continue;
       PetscCall(PetscSNPrintf(name, sizeof name, "%s in round %d", names[product], round));
       PetscCall(print_matrix(name, c[product]));
     }
@@ -167,6 +168,14 @@ static PetscErrorCode matrix_products(void) {
   PetscCall(galerkin_again(twin, p, reuse_with_another_matrix || ranks == 1, &c[2]));
   PetscCall(print_matrix("Pt A P of another A", c[2]));
   PetscCall(MatDestroy(&twin));
+
+  PetscCall(MatProductCreate(a, p, NULL, &twin));
+  PetscCall(MatProductSetType(twin, MATPRODUCT_PtAP));
+  PetscCall(MatProductSetFromOptions(twin));
+  PetscCall(MatProductSymbolic(twin));
+  PetscCall(MatShift(a, 1));
+  PetscCall(MatProductNumeric(twin));
+  PetscCall(print_and_destroy("Pt A P with new values between its phases", &twin));
 
   PetscCall(MatConvert(p, MATDENSE, MAT_INITIAL_MATRIX, &twin));
   PetscCall(MatMatMult(a, twin, MAT_INITIAL_MATRIX, PETSC_DEFAULT, &dense));
@@ -262,6 +271,40 @@ static PetscErrorCode jacobian(void) {
   return MatDestroy(&a);
 }
 
+// A vector that marks one color gives 6 at each of its rows, unless a neighbour has that color too.
+static PetscErrorCode neighbours_differ(void) {
+  Mat a;
+  Vec marks, sums;
+  MatColoring method;
+  ISColoring coloring;
+  PetscInt rows, count;
+  const ISColoringValue* colors;
+  PetscCall(create_stencil(0, &a));
+  PetscCall(MatCreateVecs(a, &marks, &sums));
+  PetscCall(MatColoringCreate(a, &method));
+  PetscCall(MatColoringSetType(method, MATCOLORINGGREEDY));
+  PetscCall(MatColoringSetDistance(method, 1));
+  PetscCall(MatColoringSetFromOptions(method));
+  PetscCall(MatColoringApply(method, &coloring));
+  PetscCall(ISColoringGetColors(coloring, &rows, &count, &colors));
+  PetscScalar total = 0;
+  for (PetscInt color = 0; color < count; ++color) {
+    PetscScalar *items, dot;
+    PetscCall(VecGetArray(marks, &items));
+    for (PetscInt i = 0; i < rows; ++i) items[i] = colors[i] == color;
+    PetscCall(VecRestoreArray(marks, &items));
+    PetscCall(MatMult(a, marks, sums));
+    PetscCall(VecDot(marks, sums, &dot));
+    total += dot;
+  }
+  PetscCheck(total == 6 * SIZE, PETSC_COMM_WORLD, PETSC_ERR_PLIB, "neighbours share a color");
+  PetscCall(ISColoringDestroy(&coloring));
+  PetscCall(MatColoringDestroy(&method));
+  PetscCall(VecDestroy(&marks));
+  PetscCall(VecDestroy(&sums));
+  return MatDestroy(&a);
+}
+
 static PetscErrorCode in_stage(const char* name, PetscErrorCode (*work)(void)) {
   PetscLogStage stage;
   PetscCall(PetscLogStageRegister(name, &stage));
@@ -279,5 +322,6 @@ int main(int argc, char** argv) {
   PetscCall(in_stage("products", matrix_products));
   PetscCall(in_stage("gamg", gamg));
   PetscCall(in_stage("jacobian", jacobian));
+  PetscCall(in_stage("neighbours", neighbours_differ));
   return PetscFinalize();
 }
