@@ -85,7 +85,8 @@ struct TypedCall : Call<Exec> {
   template <class Make>
   void give(riffle_matrix** place, const Make& make) const {
     auto& result = required(name, "the place for the result", place);
-    result = new riffle_matrix(handle_of(make()));
+    riffle_matrix handle = handle_of(make());
+    result = new riffle_matrix(std::move(handle));
   }
 
   /// The same for a plan.
@@ -144,6 +145,21 @@ void with_pattern_types(const Call<Exec>& call, const riffle_csr& types, const W
   RIFFLE_FOR_EACH_PATTERN_TYPE(RIFFLE_TRY)
 #undef RIFFLE_TRY
   refuse_types(call.name, types);
+}
+
+/// A whole call in the value, offset and index types that `types` checks and returns. Nesting these lambdas
+/// in the caller instead makes nvcc 13.0 abort.
+template <class Types, class Work>
+riffle_status on_matrix_types(const char* operation, const riffle_context* context, const Types& types,
+                              const Work& work) noexcept {
+  return on_backend(operation, context, [&](const auto& call) { with_matrix_types(call, types(), work); });
+}
+
+/// The same for the offset and index types alone.
+template <class Types, class Work>
+riffle_status on_pattern_types(const char* operation, const riffle_context* context, const Types& types,
+                               const Work& work) noexcept {
+  return on_backend(operation, context, [&](const auto& call) { with_pattern_types(call, types(), work); });
 }
 
 /// A whole call in the types of the matrix `a`.

@@ -15,6 +15,16 @@ std::size_t size_of_type(riffle_type type) {
   return sizes[type - RIFFLE_INT32];
 }
 
+template <class C>
+typename C::Pattern wrap_pattern(const C& call, Count rows, Count cols, const riffle_array& row_offsets,
+                                 const riffle_array& columns, const riffle_csr_options* options) {
+  const auto given = or_zeros(options);
+  const auto validation =
+      enumerator(call.name, "validation", given.validation, Validation::skip_and_assume_canonical);
+  return csr_pattern(call.exec, rows, cols, call.array(call.offset, "row_offsets", row_offsets),
+                     call.indices("columns", columns), {call.base(given.base), validation});
+}
+
 }  // namespace
 
 void refuse_types(const char* operation, const riffle_csr& types) {
@@ -35,31 +45,29 @@ extern "C" {
 riffle_status riffle_csr_matrix(const riffle_context* context, int64_t rows, int64_t cols,
                                 riffle_array row_offsets, riffle_array columns, riffle_array values,
                                 const riffle_csr_options* options, riffle_matrix** a) {
-  const auto pattern = [&](const auto& call) {
-    const auto given = or_zeros(options);
-    return csr_pattern(call.exec, rows, cols, call.array(call.offset, "row_offsets", row_offsets),
-                       call.indices("columns", columns),
-                       {call.base(given.base), enumerator(call.name, "validation", given.validation,
-                                                          Validation::skip_and_assume_canonical)});
-  };
-  return on_backend("csr", context, [&](const auto& untyped) {
+  const auto pattern_types = [&] {
     check_array("csr", "row_offsets", row_offsets);
     check_array("csr", "columns", columns);
-    const riffle_csr types = types_of(0, row_offsets.type, columns.type);
-    if (!is_given(values)) {
-      return with_pattern_types(untyped, types,
-                                [&](const auto& call) { call.give(a, [&] { return pattern(call); }); });
-    }
-    with_matrix_types(untyped, types_with("csr", types, values), [&](const auto& call) {
-      call.give(a, [&] { return CsrMatrix(pattern(call), call.values("values", values)); });
+    return types_of(0, row_offsets.type, columns.type);
+  };
+  if (!is_given(values)) {
+    return on_pattern_types("csr", context, pattern_types, [&](const auto& call) {
+      call.give(a, [&] { return wrap_pattern(call, rows, cols, row_offsets, columns, options); });
+    });
+  }
+  const auto types = [&] { return types_with("csr", pattern_types(), values); };
+  return on_matrix_types("csr", context, types, [&]<class C>(const C& call) {
+    call.give(a, [&] {
+      return typename C::Matrix(wrap_pattern(call, rows, cols, row_offsets, columns, options),
+                                call.values("values", values));
     });
   });
 }
 
 riffle_status riffle_with_values(const riffle_context* context, const riffle_matrix* a, riffle_array values,
                                  riffle_matrix** b) {
-  return on_values("with_values", context, a, values, [&](const auto& call) {
-    call.give(b, [&] { return CsrMatrix(call.pattern("a", a), call.values("values", values)); });
+  return on_values("with_values", context, a, values, [&]<class C>(const C& call) {
+    call.give(b, [&] { return typename C::Matrix(call.pattern("a", a), call.values("values", values)); });
   });
 }
 

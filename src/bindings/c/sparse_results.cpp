@@ -167,15 +167,13 @@ riffle_status riffle_canonicalize(const riffle_context* context, const riffle_ma
 riffle_status riffle_assemble(const riffle_context* context, int64_t rows, int64_t cols,
                               riffle_array row_indices, riffle_array column_indices, riffle_array values,
                               const riffle_assembly_options* options, riffle_matrix** a) {
-  return on_backend("assemble", context, [&](const auto& untyped) {
-    const riffle_csr types = types_with("assemble", assembled_types(row_indices, options), values);
-    with_matrix_types(untyped, types, [&]<class C>(const C& call) {
-      call.give(a, [&] {
-        return riffle::assemble<typename C::Pattern::offset_type>(
-            call.exec, rows, cols, call.indices("row_indices", row_indices),
-            call.indices("column_indices", column_indices), call.values("values", values),
-            assembly_options(call, options));
-      });
+  const auto types = [&] { return types_with("assemble", assembled_types(row_indices, options), values); };
+  return on_matrix_types("assemble", context, types, [&]<class C>(const C& call) {
+    call.give(a, [&] {
+      return riffle::assemble<typename C::Pattern::offset_type>(
+          call.exec, rows, cols, call.indices("row_indices", row_indices),
+          call.indices("column_indices", column_indices), call.values("values", values),
+          assembly_options(call, options));
     });
   });
 }
@@ -183,13 +181,12 @@ riffle_status riffle_assemble(const riffle_context* context, int64_t rows, int64
 riffle_status riffle_assemble_plan(const riffle_context* context, int64_t rows, int64_t cols,
                                    riffle_array row_indices, riffle_array column_indices,
                                    const riffle_assembly_options* options, riffle_plan** plan) {
-  return on_backend("assemble", context, [&](const auto& untyped) {
-    with_pattern_types(untyped, assembled_types(row_indices, options), [&]<class C>(const C& call) {
-      call.give(plan, [&] {
-        return assembly_plan<typename C::Pattern::offset_type>(
-            call.exec, rows, cols, call.indices("row_indices", row_indices),
-            call.indices("column_indices", column_indices), assembly_options(call, options));
-      });
+  const auto types = [&] { return assembled_types(row_indices, options); };
+  return on_pattern_types("assemble", context, types, [&]<class C>(const C& call) {
+    call.give(plan, [&] {
+      return assembly_plan<typename C::Pattern::offset_type>(
+          call.exec, rows, cols, call.indices("row_indices", row_indices),
+          call.indices("column_indices", column_indices), assembly_options(call, options));
     });
   });
 }
