@@ -86,7 +86,7 @@ riffle_status riffle_jacobian_plan(const riffle_context* context, const riffle_m
     if (chosen.kind != ColorKind::columns && chosen.kind != ColorKind::rows)
       refuse("jacobian: the coloring must be of kind columns or rows");
     const auto& entries = call.pattern("pattern", pattern);
-    const JacobianPlan<typename C::Pattern> planned{entries, riffle::color(call.exec, entries, chosen)};
+    JacobianPlan<typename C::Pattern> planned{entries, riffle::color(call.exec, entries, chosen)};
     call.give(plan, [&] { return planned; });
     result = planned.coloring.count;
   });
