@@ -1,3 +1,18 @@
 if(RIFFLE_BUILD_C)
   add_subdirectory(c)
 endif()
+
+if(RIFFLE_BUILD_FORTRAN AND RIFFLE_BUILD_C)
+  include(CheckLanguage)
+  check_language(Fortran)
+  if(CMAKE_Fortran_COMPILER)
+    enable_language(Fortran)
+    add_subdirectory(fortran)
+  else()
+    message(STATUS "Riffle: a Fortran compiler was not found, so the Fortran module is off")
+  endif()
+endif()
+
+if(RIFFLE_BUILD_PETSC)
+  add_subdirectory(petsc)
+endif()
