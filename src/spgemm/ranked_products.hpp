@@ -140,13 +140,25 @@ class RankedProducts {
     for (int place = 0; place < width; ++place) distinct_ += static_cast<int>(counts[place]);
   }
 
+  /// Moves the distinct columns to the front of `firsts_`, and returns their number.
+  RIFFLE_HOST_INLINE int close_up_firsts() {
+    int kept = 0;
+    for (int item = 0, size = size_; item < size; ++item) {
+      const Index column = firsts_[kept] = firsts_[item];
+      kept += column != largest<Index> ? 1 : 0;
+    }
+    pack_at(firsts_ + kept) = Pack{} + largest<Index>;
+    return kept;
+  }
+
   RIFFLE_HOST_INLINE void rank() {
     const int size = size_;
+    const int others = 2 * distinct_ <= size ? close_up_firsts() : size;
     for (int first = 0; first < size; first += width) {
       const Pack own = pack_at(known_ + first);
       Pack even{};
       Pack odd{};
-      for (int other = 0; other < size; other += width) {
+      for (int other = 0; other < others; other += width) {
         for (int step = 0; step < width; step += 2) {
           even -= own > firsts_[other + step];
           odd -= own > firsts_[other + step + 1];
