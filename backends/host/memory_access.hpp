@@ -109,14 +109,14 @@ struct HostMemoryAccess {
     std::memcpy(at, &block, sizeof(Block));
 #endif
   }
-  /// The same for any array. Its ends, which share their lines with others, are written as usual.
+  /// Copies any array, in that way if it `streams`. Its ends share their lines, and are written as usual.
   template <class T>
-  static RIFFLE_HOST_INLINE void copy_past_caches(const T* from, std::size_t size, T* to) {
+  static RIFFLE_HOST_INLINE void copy_result(const T* from, std::size_t size, T* to, bool streams) {
     using Line = std::array<char, 64>;
     const auto* source = reinterpret_cast<const char*>(from);
     auto* target = reinterpret_cast<char*>(to);
     const std::size_t bytes = size * sizeof(T);
-    std::size_t at = std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line));
+    std::size_t at = streams ? std::min(bytes, -reinterpret_cast<std::uintptr_t>(to) % sizeof(Line)) : bytes;
     std::copy_n(source, at, target);
     for (; at + sizeof(Line) <= bytes; at += sizeof(Line))
       store_past_caches(target + at, *reinterpret_cast<const Line*>(source + at));

@@ -34,12 +34,9 @@ struct AddPairOneLane : PairSum<Value, Offset, Index> {
     const int base = this->a.matrix.base;
     const bool streams = (this->a.matrix.nnz + this->b.matrix.nnz) * Count{sizeof(Index) + sizeof(Value)} >=
                          Device::Tuning::least_streamed_bytes;
-    const auto copy_out = [&](const auto* from, auto* to) RIFFLE_INLINED {
-      if (streams) return team.copy_past_caches(from, found, to + before);
-      std::copy_n(from, found, to + before);
-    };
-    copy_out(scratch.columns, this->out.columns);
-    if constexpr (has_values<Value>) copy_out(scratch.values, this->out.values);
+    team.copy_result(scratch.columns, found, this->out.columns + before, streams);
+    if constexpr (has_values<Value>)
+      team.copy_result(scratch.values, found, this->out.values + before, streams);
     if (streams) team.finish_stores_past_caches();
     for (Count row = start.row; row < end.row; ++row) {
       this->out.offsets[row + 1] = static_cast<Offset>(before + scratch.row_ends[row - start.row] + base);

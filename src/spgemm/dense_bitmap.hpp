@@ -15,6 +15,7 @@ class DenseBitmap {
   /// Up to this many words are sorted by counting ranks, which vectorises and has no branch to miss.
   static constexpr int most_ranked = 96;
   static constexpr int rank_step = 8;
+  static constexpr int log_size = 512;
 
  public:
   /// For each thread: the words, a bit for each of them, and the indices of those in use. All zero.
@@ -28,6 +29,7 @@ class DenseBitmap {
   struct Scratch {
     std::int32_t ranks[most_ranked];
     std::int32_t sorted[most_ranked];
+    Word<std::int32_t> log[log_size];  ///< Words as they were before an insertion.
   };
 
   DenseBitmap(const Lane& lane, Scratch& scratch, const Workspace& workspace)
@@ -44,11 +46,20 @@ class DenseBitmap {
     std::uint32_t* __restrict bits = bits_;
     std::int32_t* __restrict used = used_;
     Count size = 0;
-    const auto insert = [&](Word<Index> word) {
+    // New words are listed apart, or each load of a word would wait to learn where the store before it goes.
+    Count logged = 0;
+    const auto list_new_words = [&]() RIFFLE_INLINED {
+      for (Count item = 0; item < logged; ++item) {
+        used[size] = scratch_.log[item].index;
+        size += scratch_.log[item].bits == 0 ? 1 : 0;
+      }
+      logged = 0;
+    };
+    const auto insert = [&, log = scratch_.log](Word<Index> word) RIFFLE_INLINED {
       const std::uint32_t old = bits[word.index];
       bits[word.index] = old | word.bits;
-      used[size] = static_cast<std::int32_t>(word.index);
-      size += old == 0 ? 1 : 0;
+      log[logged] = {static_cast<std::int32_t>(word.index), old};
+      if (++logged == log_size) list_new_words();
     };
     const bool scattered = factors.scatters(begin, end, Tuning::prefetch_span);
     if (words.words != nullptr) {
@@ -64,6 +75,7 @@ class DenseBitmap {
         for (Count at = row.begin; at < row.end; ++at) insert(Word<Index>::of(factors.b.column(at)));
       }
     }
+    list_new_words();
     size_ = size;
     order_ = used_;
     return true;

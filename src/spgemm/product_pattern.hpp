@@ -2,6 +2,8 @@
 // the next, all on the device; the host reads one tally, allocates the result, and has the rows written.
 #pragma once
 
+#include <functional>
+
 #include "spgemm/bitmap_rows.hpp"
 #include "spgemm/copy_to_followers.hpp"
 #include "spgemm/cut_rows.hpp"
@@ -18,6 +20,10 @@ namespace riffle::detail {
 /// What follows the count.
 enum class Goal : std::uint8_t { count, pattern, values };
 
+/// If not empty, takes the place of count_short_rows.
+template <class Index>
+using ShortRowCounter = std::function<void(const RowStates<Index>&, const RowList<Index>&)>;
+
 template <class Device, class Offset, class Index>
 class ProductPattern {
   using Tuning = SpgemmTuning<Device>;
@@ -26,7 +32,7 @@ class ProductPattern {
  public:
   /// Counts the rows, and takes all the workspace that `write` needs. Waits.
   ProductPattern(const Device& device, const Factors<Offset, Index>& factors, SpgemmMethod method, Goal goal,
-                 Budget& budget, ProductSchedule<Index>& schedule)
+                 Budget& budget, ProductSchedule<Index>& schedule, const ShortRowCounter<Index>& counter = {})
       : device_(device),
         factors_(factors),
         schedule_(schedule),
@@ -36,7 +42,7 @@ class ProductPattern {
     schedule.methods = Buffer<RowMethod>(device, factors.a.rows);
     budget.charge(factors.a.rows * Count{sizeof(Index) + sizeof(RowMethod)});
     if (method != SpgemmMethod::segmented_merge || !count_all_by_merge(budget))
-      count_by_accumulators(goal, budget);
+      count_by_accumulators(goal, budget, counter);
     if (totals_.bitmap_rows == factors.a.rows) schedule.short_rows = ShortRows::none;
     schedule.mean_short_row =
         totals_.result.short_nnz / larger<Count>(1, factors.a.rows - totals_.bitmap_rows);
@@ -98,13 +104,14 @@ class ProductPattern {
                           entry_of_term_);
   }
 
-  void count_by_accumulators(Goal goal, Budget& budget) {
+  void count_by_accumulators(Goal goal, Budget& budget, const ShortRowCounter<Index>& counter) {
     const auto [taker, takes_all] = choose_short_rows(device_, factors_);
     schedule_.short_rows = taker;
     const Count most_listed = takes_all ? 0 : smaller(factors_.a.rows, factors_.a.nnz);
     lists_ = Buffer<Index>(device_, 2 * most_listed);
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
-    count_short_rows(device_, factors_, taker, states(), bitmap_rows());
+    counter ? counter(states(), bitmap_rows())
+            : count_short_rows(device_, factors_, taker, states(), bitmap_rows());
     if (most_listed > 0) {
       if (factors_.a.nnz >= Tuning::follower_mean_length * factors_.a.rows && budget.grants(factors_.b.rows))
         mark_followers(device_, factors_, states());

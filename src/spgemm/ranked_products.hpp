@@ -1,6 +1,7 @@
 // The one-lane form for short rows. A merge would miss a branch for nearly every product, so the lane
 // lays the row's products side by side and lets the vector units count, for each, the columns below it.
 // On meshes a row's columns are often the previous row's, shifted; then its ranks serve again.
+// Where many products share a column, a small table finds the distinct ones first.
 #pragma once
 
 #include <utility>
@@ -18,6 +19,7 @@ class RankedProducts {
   static constexpr int width = 32 / sizeof(Index);
   /// Rows of B are copied in whole blocks, overrunning their ends.
   static constexpr int block = 8;
+  static constexpr int table_bits = 12;
   using Pack [[gnu::vector_size(32), gnu::aligned(sizeof(Index)), gnu::may_alias]] = Index;
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
 
@@ -62,12 +64,15 @@ class RankedProducts {
     return distinct_;
   }
 
-  /// Writes the row's sorted columns, plus `rebase`, and its sums. Either array may be null.
-  RIFFLE_HOST_INLINE void write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
-    if (!repeats_known_row()) {
+  /// Writes the row's sorted columns, plus `rebase`, and its sums, and returns their number. Either array may
+  /// be null.
+  RIFFLE_HOST_INLINE int write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
+    const bool repeats = repeats_known_row();
+    if (!repeats) {
       find_distinct();
       rank();
     }
+    repeats_ = repeats ? repeats_ + (size_ > 0 ? 1 : 0) : 0;
     const int size = size_;
     const int distinct = distinct_;
     if (columns != nullptr) {
@@ -76,11 +81,16 @@ class RankedProducts {
     }
     if constexpr (has_values) {
       const Value alpha = values_.alpha;
-      for (int item = 0; item < size; ++item) sums_[ranks_[item]] += terms_[item];
-      for (int item = 0; item < distinct; ++item)
-        sums[item] = scaled(alpha, std::exchange(sums_[item], Value{}));
+      for (int item = 0; item < size; ++item) sums_[cells_[item]] += terms_[item];
+      const auto take = [&](int cell)
+                            RIFFLE_INLINED { return scaled(alpha, std::exchange(sums_[cell], Value{})); };
+      for (int item = 0; item < distinct; ++item) sums[item] = take(tabled_ ? cell_of_rank_[item] : item);
     }
+    return distinct;
   }
+
+  /// How many of the last rows written repeated the one before.
+  [[nodiscard]] int repeats() const { return repeats_; }
 
  private:
   RIFFLE_HOST_INLINE void prefetch(Count entry) const {
@@ -120,9 +130,41 @@ class RankedProducts {
     return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
   }
 
-  /// Makes this the known row, and puts each column's first occurrence in `firsts_`; the rest sort last.
+  /// Makes this the known row, and puts each distinct column once in `firsts_`. Its other places sort last.
   RIFFLE_HOST_INLINE void find_distinct() {
-    const int size = known_size_ = size_;
+    const bool many_met = 2 * distinct_ <= known_size_;
+    known_size_ = size_;
+    for (int first = 0; first < size_; first += width) pack_at(known_ + first) = pack_at(columns_ + first);
+    tabled_ = many_met && size_ >= Tuning::least_tabled_products && find_distinct_by_table();
+    if (!tabled_) compare_all_pairs();
+  }
+
+  /// A column's cell is its last product. False if two columns met in the table.
+  RIFFLE_HOST_INLINE bool find_distinct_by_table() {
+    const Count size = size_;
+    for (int first = 0; first < size; first += width) {
+      using Unsigned [[gnu::vector_size(32)]] = std::make_unsigned_t<Index>;
+      const Unsigned mixed =
+          reinterpret_cast<Unsigned>(pack_at(known_ + first)) * 0x9e3779b1U >> (32 - table_bits);
+      pack_at(cells_ + first) = reinterpret_cast<Pack>(mixed) & ((1 << table_bits) - 1);
+    }
+    for (Count item = 0; item < size; ++item) table_[cells_[item]] = static_cast<std::uint8_t>(item);
+    Count found = 0;
+    Index differs = 0;
+    for (Count item = 0; item < size; ++item) {
+      const Count cell = table_[cells_[item]];
+      cells_[item] = first_cells_[found] = static_cast<Index>(cell);
+      differs |= known_[cell] ^ known_[item];
+      found += cell == item ? 1 : 0;
+    }
+    for (Count item = 0; item < found; ++item) firsts_[item] = known_[first_cells_[item]];
+    pack_at(firsts_ + found) = Pack{} + largest<Index>;
+    distinct_ = static_cast<int>(found);
+    return differs == 0;
+  }
+
+  RIFFLE_HOST_INLINE void compare_all_pairs() {
+    const int size = size_;
     Pack counts{};
     for (int first = 0; first < size; first += width) {
       const Pack own = pack_at(columns_ + first);
@@ -133,40 +175,31 @@ class RankedProducts {
       }
       for (int step = 0; step + 1 < width; ++step) seen |= (own == columns_[first + step]) & (places_ > step);
       counts += seen + 1;
-      pack_at(known_ + first) = own;
       pack_at(firsts_ + first) = (own | seen) & largest<Index>;
     }
     distinct_ = 0;
     for (int place = 0; place < width; ++place) distinct_ += static_cast<int>(counts[place]);
   }
 
-  /// Moves the distinct columns to the front of `firsts_`, and returns their number.
-  RIFFLE_HOST_INLINE int close_up_firsts() {
-    int kept = 0;
-    for (int item = 0, size = size_; item < size; ++item) {
-      const Index column = firsts_[kept] = firsts_[item];
-      kept += column != largest<Index> ? 1 : 0;
-    }
-    pack_at(firsts_ + kept) = Pack{} + largest<Index>;
-    return kept;
-  }
-
+  /// Without the table, a column's cell is its rank.
   RIFFLE_HOST_INLINE void rank() {
-    const int size = size_;
-    const int others = 2 * distinct_ <= size ? close_up_firsts() : size;
+    const int size = tabled_ ? distinct_ : size_;
+    Index* columns = tabled_ ? firsts_ : known_;
+    Index* ranks = tabled_ ? ranks_ : cells_;
     for (int first = 0; first < size; first += width) {
-      const Pack own = pack_at(known_ + first);
+      const Pack own = pack_at(columns + first);
       Pack even{};
       Pack odd{};
-      for (int other = 0; other < others; other += width) {
+      for (int other = 0; other < size; other += width) {
         for (int step = 0; step < width; step += 2) {
           even -= own > firsts_[other + step];
           odd -= own > firsts_[other + step + 1];
         }
       }
-      pack_at(ranks_ + first) = even + odd;
+      pack_at(ranks + first) = even + odd;
     }
-    for (int item = 0; item < size; ++item) sorted_[ranks_[item]] = known_[item];
+    for (int item = 0; item < size; ++item) sorted_[ranks[item]] = columns[item];
+    for (int item = 0; tabled_ && item < size; ++item) cell_of_rank_[ranks[item]] = first_cells_[item];
   }
 
   Lane lane_;
@@ -176,9 +209,16 @@ class RankedProducts {
   int size_ = 0;
   int known_size_ = -1;
   int distinct_ = 0;
+  bool tabled_ = false;
+  int repeats_ = 0;
   alignas(64) Index columns_[capacity + block] = {};
   alignas(64) Index known_[capacity] = {};
-  Index firsts_[capacity];
+  Index firsts_[capacity + width];
+  Index cells_[capacity];  ///< For each product, the place of its sum.
+  Index first_cells_[capacity];
+  Index cell_of_rank_[capacity];
+  std::uint8_t table_[1 << table_bits];
+  static_assert(capacity <= 256);
   Index ranks_[capacity];
   Index sorted_[capacity];
   Value terms_[capacity + block];

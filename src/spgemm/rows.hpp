@@ -3,15 +3,13 @@
 
 #include <riffle/detail/kernels/spgemm.hpp>
 
+#include "primitives/jobs.hpp"
 #include "team/search.hpp"
 
 namespace riffle::detail {
 
 template <class Device>
 using SpgemmTuning = typename Device::Tuning::Spgemm;
-
-template <class Device>
-inline constexpr bool has_one_lane = TeamOf<Device, 32>::lanes == 1;
 
 template <int Number>
 using Constant = std::integral_constant<int, Number>;

@@ -1,6 +1,7 @@
 // The product's entry points: find the pattern, then sum the values into it.
 #pragma once
 
+#include "spgemm/kept_rows.hpp"
 #include "spgemm/masked_pattern.hpp"
 #include "spgemm/plan_terms.hpp"
 #include "spgemm/product_pattern.hpp"
@@ -52,7 +53,8 @@ template <class Device, class Value, class ResultValue, class Offset, class Inde
 CsrArrays<ResultValue, Offset, Index> analyse(const Device& device, const Product<Offset, Index>& product,
                                               const Factors<Offset, Index>& factors, Budget budget,
                                               ProductState<Value, Offset, Index>& state,
-                                              CsrSink<ResultValue, Offset, Index>& result) {
+                                              CsrSink<ResultValue, Offset, Index>& result,
+                                              const ShortRowCounter<Index>& counter = {}) {
   state.masked = product.mask != nullptr;
   const auto finish = [&](const auto& pattern) {
     take_value_workspace(device, factors.b.cols, budget, state);
@@ -62,16 +64,23 @@ CsrArrays<ResultValue, Offset, Index> analyse(const Device& device, const Produc
   };
   if (state.masked) return finish(MaskedPattern(device, factors, *product.mask, state.schedule));
   return finish(
-      ProductPattern(device, factors, product.options.method, Goal::values, budget, state.schedule));
+      ProductPattern(device, factors, product.options.method, Goal::values, budget, state.schedule, counter));
+}
+
+/// Takes the caller's values to the canonical factors'.
+template <class Device, class Value, class Offset, class Index>
+ProductValues<Value> canonical_values(const Device& device, const ProductState<Value, Offset, Index>& state,
+                                      ProductValues<Value> values) {
+  values.a = factor_values(device, state.a, values.a, state.a_values);
+  values.b = factor_values(device, state.b, values.b, state.b_values);
+  return values;
 }
 
 /// `short_columns` is the result's columns if those of the short rows are still to be written, or null.
 template <class Device, class Value, class Offset, class Index>
 void sum_values(const Device& device, const ProductState<Value, Offset, Index>& state,
                 const Factors<Offset, Index>& factors, const PatternRef<Offset, Index>& c,
-                ProductValues<Value> values, Index* short_columns) {
-  values.a = factor_values(device, state.a, values.a, state.a_values);
-  values.b = factor_values(device, state.b, values.b, state.b_values);
+                const ProductValues<Value>& values, Index* short_columns) {
   if (state.all_terms.size > 0)
     return sum_terms(device, state.all_terms, EntryPlaces<Offset, Index>{}, values);
   const ValueJob<Value, Offset, Index> job{factors, c, values};
@@ -91,9 +100,24 @@ void spgemm(const Device& device, const Product<Offset, Index>& product, const V
   ProductState<Value, Offset, Index> state;
   Budget budget(product, sizeof(Value));
   const Factors<Offset, Index> factors = prepare_factors(device, product, budget, state);
-  const CsrArrays<Value, Offset, Index> c = analyse(device, product, factors, budget, state, result);
-  sum_values(device, state, factors, pattern_of(result.shape(), c), {a_values, b_values, alpha, c.values},
-             c.columns);
+  ProductValues<Value> values = canonical_values(device, state, {a_values, b_values, alpha, nullptr});
+  const auto finish = [&](const CsrArrays<Value, Offset, Index>& c) {
+    values.c = c.values;
+    sum_values(device, state, factors, pattern_of(result.shape(), c), values, c.columns);
+  };
+  if constexpr (has_one_lane<Device>) {
+    if (product.mask == nullptr && product.options.method != SpgemmMethod::segmented_merge) {
+      if (const KeptRows<Device, Value, Offset, Index> kept(device, factors, budget); kept.has_room()) {
+        const ShortRowCounter<Index> counter = [&](const auto& states, const auto& others) {
+          kept.count(device, values, states, others);
+        };
+        const auto c = analyse(device, product, factors, budget, state, result, counter);
+        kept.write(device, state.schedule.methods.data(), c);
+        return finish(c);
+      }
+    }
+  }
+  finish(analyse(device, product, factors, budget, state, result));
 }
 
 template <class Value, class Device, class Offset, class Index>
@@ -121,8 +145,8 @@ template <class Device, class Value, class Offset, class Index>
 void refill_spgemm(const Device& device, const ProductState<Value, Offset, Index>& state,
                    const PatternRef<Offset, Index>& a, const PatternRef<Offset, Index>& b,
                    const PatternRef<Offset, Index>& c, const ProductValues<Value>& values) {
-  sum_values(device, state, {state.a.pattern(a), state.b.pattern(b)}, c, values,
-             static_cast<Index*>(nullptr));
+  sum_values(device, state, {state.a.pattern(a), state.b.pattern(b)}, c,
+             canonical_values(device, state, values), static_cast<Index*>(nullptr));
 }
 
 }  // namespace riffle::detail

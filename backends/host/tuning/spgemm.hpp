@@ -9,6 +9,10 @@ namespace riffle::detail {
 struct HostTuning::Spgemm {
   // Ranking takes time by the square of a row's products, and any number of ways.
   static constexpr int ranked_products = 128;
+  /// From this many products, a table finds the distinct columns sooner, if the row before had few.
+  static constexpr int least_tabled_products = 24;
+  /// Counting a row that repeats the one before costs less than keeping it, so this many end the keeping.
+  static constexpr int most_kept_repeats = 4;
   static constexpr int few_ways = 32;
   static constexpr int many_ways = 32;
   static constexpr int short_row_products(int /*ways*/) { return ranked_products; }

@@ -16,6 +16,7 @@ enum class RowMethod : std::uint8_t {
   segmented_merge,  ///< By merging all its products, if the workspace allows; else as many_pieces.
   twin,             ///< Its pattern is that of the row before, whose tasks sum it too.
   slid,             ///< Its pattern is that of the row before, one column on.
+  written,          ///< A short row that is already in the result.
 };
 
 /// What takes the rows marked short_row.
