@@ -141,7 +141,7 @@ auto reduce_entries(const Exec& exec, const Matrix& a, const Term& term, Per per
   const auto of_rows = [&](const auto& lines) {
     const auto from = lines.template ref<Exec>();
     const Ranges segments = per == Per::matrix ? Ranges::whole(from.nnz) : Ranges::rows_of(from);
-    const auto totals = call.template array<Total>(segments.count, to...);
+    auto totals = call.template array<Total>(segments.count, to...);
     reduce(call.device, "riffle::reduce_entries", segments,
            SumOfTerms<Matrix, Total, Term>{from.values, term, totals.data()});
     return totals;

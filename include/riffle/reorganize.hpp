@@ -102,7 +102,7 @@ auto row_order(const Exec& exec, const Matrix& a, const Keys& keys, SortOrder or
   const auto one_segment = call.template array<Count>(2);
   const Count ends[]{0, a.rows()};
   call.device.write_bytes(one_segment.data(), ends, sizeof(ends));
-  const auto sorted = call.template array<Index>(a.rows());
+  auto sorted = call.template array<Index>(a.rows());
   segmented_sort(exec, one_segment, keys, rows, call.template array<detail::ElementOf<Keys>>(a.rows()),
                  sorted, {.order = order, .check = SegmentCheck::skip});
   return sorted;
@@ -144,7 +144,7 @@ auto diagonal(const Exec& exec, const Matrix& a, Count offset = 0, const To&... 
   const auto input = call.canonical(a);
   const Count size = std::max<Count>(
       0, offset < 0 ? std::min(a.rows() + offset, a.cols()) : std::min(a.rows(), a.cols() - offset));
-  const auto result = call.template array<typename Matrix::value_type>(size, to...);
+  auto result = call.template array<typename Matrix::value_type>(size, to...);
   Compiled<Reorganize, Exec, Matrix>::diagonal(call.device, input.template ref<Exec>(), offset, size,
                                                detail::kernel_pointer(result.data()));
   return result;

@@ -20,7 +20,7 @@ auto summary(const Exec& exec, const char* operation, const Matrix& a, Measure m
   Call call(exec, operation);
   const auto input = call.canonical(a);
   const Count size = per == Per::matrix ? 1 : per == Per::row ? a.rows() : a.cols();
-  const auto result = call.template array<T>(size, to...);
+  auto result = call.template array<T>(size, to...);
   Summary<ValueOf<Matrix>> out{};
   if constexpr (std::is_same_v<T, Count>) {
     out.counts = result.data();
@@ -41,7 +41,7 @@ auto product_sum(const Exec& exec, const Matrix& a, const Matrix& b, const Matri
   const auto second = call.canonical(b);
   const auto third = c == nullptr ? second : call.canonical(*c);
   const auto last = third.template ref<Exec>();
-  const auto result = call.template array<typename Matrix::value_type>(1, to...);
+  auto result = call.template array<typename Matrix::value_type>(1, to...);
   Compiled<Elementwise, Exec, Matrix>::sum_products(
       call.device, first.template ref<Exec>(), second.template ref<Exec>(), c == nullptr ? nullptr : &last,
       kernel_pointer(result.data()));

@@ -59,7 +59,8 @@ void Reorganize<Device, Value, Offset, Index>::zero_lines(const Device& device, 
       RIFFLE_LAMBDA(Count row, Count entry) {
         const Count column = a.column(entry);
         const Value old = a.values[entry];
-        const bool is_listed = listed.has(in_rows ? row : column) | listed.has(in_columns ? column : row);
+        const bool by_column = listed.has(in_columns ? column : row);
+        const bool is_listed = listed.has(in_rows ? row : column) || by_column;
         return !is_listed ? old : row == column ? diagonal : Value{};
       },
       WriteArray<Value>{out});

@@ -122,8 +122,8 @@ void Statistics<Device, Value, Offset, Index>::summarize_groups(const Device& de
       device, "riffle::everyday::mark_cells", offsets_of(columns), a.nnz,
       RIFFLE_LAMBDA(Count column, Count entry) {
         const Count before = larger<Count>(entry, 1) - 1;
-        return (entry == columns.row_begin(column)) |
-               (label_of[columns.column(entry)] != label_of[columns.column(before)]);
+        const bool new_label = label_of[columns.column(entry)] != label_of[columns.column(before)];
+        return new_label || entry == columns.row_begin(column);
       });
   const Count count = firsts.total(device);
   Workspace cells(device);

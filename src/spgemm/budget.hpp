@@ -26,6 +26,14 @@ class Budget {
     if (follows_sizes_) left_ += bytes_of(c, value_bytes);
   }
 
+  /// Room for an early copy of part of the result, up to `bytes`. By default the result's own size pays for
+  /// it, as no more than that is ever touched.
+  [[nodiscard]] Count room_for_result(Count bytes) {
+    const Count room = smaller(bytes, follows_sizes_ ? left_ : left_ / 2);
+    if (!follows_sizes_) left_ -= room;
+    return room;
+  }
+
   [[nodiscard]] Count left() const { return left_; }
   /// For workspace that cannot be done without.
   void charge(Count bytes) { left_ = larger<Count>(0, left_ - bytes); }

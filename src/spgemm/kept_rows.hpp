@@ -37,7 +37,7 @@ struct KeepShortRows : CountShortRows<Device, SpgemmTuning<Device>::many_ways, O
     KeptShare share = shares[lane.worker()];
     KeptTile kept{share.next, 0};
     this->count_tile(lane, scratch, tile, [&](Offset begin, Offset end) RIFFLE_INLINED {
-      if (share.end - share.next < Tuning::ranked_products || products.repeats() >= Tuning::most_kept_repeats)
+      if (share.end - share.next < Tuning::tabled_products || products.repeats() >= Tuning::most_kept_repeats)
         return counter.expand(begin, end) ? counter.count() : -1;
       ++kept.rows;
       if (!products.expand(begin, end)) return -1;
@@ -63,13 +63,11 @@ class KeptRows {
     const auto& [a, b] = factors;
     const double products = static_cast<double>(a.nnz) * static_cast<double>(b.nnz) /
                             static_cast<double>(larger<Count>(b.rows, 1));
-    if (a.nnz == 0 || products > static_cast<double>(a.rows) * Tuning::ranked_products) return;
+    if (a.nnz == 0 || products > static_cast<double>(a.rows) * Tuning::tabled_products) return;
     const Count tiles = divide_up<Count>(a.rows, Kernel::tile_size);
     const Count threads = smaller<Count>(device.workers(), tiles);
-    // The rest of the budget serves the other rows.
-    const Count share = smaller(static_cast<Count>(1.25 * products) / threads + Tuning::ranked_products,
-                                budget.left() / 4 * 3 / entry_bytes / threads);
-    budget.charge(share * threads * entry_bytes);
+    const Count wanted = static_cast<Count>(1.25 * products) + threads * Tuning::tabled_products;
+    const Count share = budget.room_for_result(wanted * entry_bytes) / entry_bytes / threads;
     columns_ = Buffer<Index>(device, share * threads);
     values_ = Buffer<Value>(device, share * threads);
     tiles_ = Buffer<KeptTile>(device, tiles);

@@ -89,8 +89,10 @@ struct MarkFollowers : RowComparison<Device> {
     const Count first_row = tile * Base::tile_size;
     for (int item = team.lane() / Base::group; item < Base::tile_size; item += Base::rows_per_step) {
       const Count row = first_row + item;
-      const int shift =
-          Base::shift_of(team, a, row, item > 0 && row < a.rows && states.counts[row] < 0, slides);
+      // On a CPU, one of two like rows may be short and the other not.
+      const bool both_listed =
+          item > 0 && row < a.rows && states.counts[row] < 0 && states.counts[row - 1] < 0;
+      const int shift = Base::shift_of(team, a, row, both_listed, slides);
       if (team.lane() % Base::group == 0) scratch.shifts[item] = static_cast<std::int8_t>(shift);
     }
     team.sync();

@@ -15,7 +15,7 @@ class RankedProducts {
   using Tuning = SpgemmTuning<Device>;
   using Lane = TeamOf<Device, 1>;
   static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
-  static constexpr int capacity = Tuning::ranked_products;
+  static constexpr int capacity = Tuning::tabled_products;
   static constexpr int width = 32 / sizeof(Index);
   /// Rows of B are copied in whole blocks, overrunning their ends.
   static constexpr int block = 8;
@@ -31,7 +31,7 @@ class RankedProducts {
   }
 
   /// Takes the products of A's entries [begin, end). False if they are too many.
-  RIFFLE_HOST_INLINE bool expand(Offset begin, Offset end) {
+  RIFFLE_HOST_INLINE bool expand(Offset begin, Offset end, int most_products) {
     if (end - begin > Tuning::many_ways) return false;
     const bool scattered = begin < end && factors_.scatters(begin, end, Tuning::prefetch_span);
     const Index* columns = factors_.b.columns;
@@ -41,7 +41,7 @@ class RankedProducts {
       if (scattered) prefetch(entry);
       const Segment<Offset> row = factors_.b_row(lane_, entry);
       const Count after = size + row.length();
-      if (after > capacity) return false;
+      if (after > most_products) return false;
       const Count shift = row.begin - size;
       if (row.end <= last_block) {
         // A bounded loop, or the compiler would call memmove.
@@ -56,6 +56,18 @@ class RankedProducts {
     }
     size_ = static_cast<int>(size);
     return true;
+  }
+
+  /// The same, up to as many as are likely to be quick.
+  RIFFLE_HOST_INLINE bool expand(Offset begin, Offset end) {
+    const bool many_meet = known_size_ < 0 ? !refused_ : 5 * distinct_ <= known_size_;
+    const int most = many_meet ? capacity : Tuning::ranked_products;
+    // After one row that was too long, it pays to look before copying.
+    Count products = 0;
+    for (Count entry = begin; refused_ && entry < end && products <= most; ++entry)
+      products += factors_.b_row(lane_, entry).length();
+    refused_ = products > most || !expand(begin, end, most);
+    return !refused_;
   }
 
   /// The number of distinct columns.
@@ -84,7 +96,11 @@ class RankedProducts {
       for (int item = 0; item < size; ++item) sums_[cells_[item]] += terms_[item];
       const auto take = [&](int cell)
                             RIFFLE_INLINED { return scaled(alpha, std::exchange(sums_[cell], Value{})); };
-      for (int item = 0; item < distinct; ++item) sums[item] = take(tabled_ ? cell_of_rank_[item] : item);
+      if (tabled_) {
+        for (int item = 0; item < distinct; ++item) sums[item] = take(cell_of_rank_[item]);
+      } else {
+        for (int item = 0; item < distinct; ++item) sums[item] = take(item);
+      }
     }
     return distinct;
   }
@@ -148,7 +164,7 @@ class RankedProducts {
           reinterpret_cast<Unsigned>(pack_at(known_ + first)) * 0x9e3779b1U >> (32 - table_bits);
       pack_at(cells_ + first) = reinterpret_cast<Pack>(mixed) & ((1 << table_bits) - 1);
     }
-    for (Count item = 0; item < size; ++item) table_[cells_[item]] = static_cast<std::uint8_t>(item);
+    for (Count item = 0; item < size; ++item) table_[cells_[item]] = static_cast<std::uint16_t>(item);
     Count found = 0;
     Index differs = 0;
     for (Count item = 0; item < size; ++item) {
@@ -210,6 +226,7 @@ class RankedProducts {
   int known_size_ = -1;
   int distinct_ = 0;
   bool tabled_ = false;
+  bool refused_ = false;
   int repeats_ = 0;
   alignas(64) Index columns_[capacity + block] = {};
   alignas(64) Index known_[capacity] = {};
@@ -217,8 +234,7 @@ class RankedProducts {
   Index cells_[capacity];  ///< For each product, the place of its sum.
   Index first_cells_[capacity];
   Index cell_of_rank_[capacity];
-  std::uint8_t table_[1 << table_bits];
-  static_assert(capacity <= 256);
+  std::uint16_t table_[1 << table_bits];
   Index ranks_[capacity];
   Index sorted_[capacity];
   Value terms_[capacity + block];

@@ -118,7 +118,7 @@ struct WriteShortRows {
     for (Count index = first; index < last; ++index) {
       if (methods[index] != RowMethod::short_row) continue;
       const Offset at = output.offsets[index] - output.base;
-      products.expand(factors.a.row_begin(index), factors.a.row_end(index));
+      products.expand(factors.a.row_begin(index), factors.a.row_end(index), Tuning::tabled_products);
       products.write(output.columns == nullptr ? nullptr : output.columns + at, output.base - factors.b.base,
                      has_values ? values.c + at : nullptr);
     }

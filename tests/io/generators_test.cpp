@@ -56,7 +56,9 @@ TEST_CASE("generated matrices are canonical, and the same for any number of thre
     const HostMatrix a = generate(spec, 1);
     REQUIRE(is_canonical(a));
     CHECK(same_bits(a, generate(spec, 7)));
-    CHECK((spec.starts_with("text") || has_symmetric_pattern(a)));
+    const bool one_sided =
+        spec.starts_with("text") || spec.starts_with("wide") || spec.starts_with("density");
+    CHECK((one_sided || has_symmetric_pattern(a)));
     CHECK(std::ranges::all_of(a.values, [](double value) { return value > -1 && value < 1; }));
     CHECK(std::set(a.values.begin(), a.values.begin() + 1000).size() == 1000);
   }

@@ -152,6 +152,28 @@ TEST_CASE("spgemm: clustered columns, with and without gaps", "[spgemm]") {
   check(a, rows_of(random, 30, 1500, 90));
 }
 
+TEST_CASE("spgemm: short rows in which many products meet, among rows in which few do", "[spgemm]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(12);
+    // B's first rows draw on 40 scattered columns, and its last on any.
+    std::vector<Count> popular(40);
+    for (Count& column : popular) column = below(random, 2000000000);
+    const auto b = matrix_from<Value>(
+        random, 200, 2000000000, [&](Count) { return below(random, 20); },
+        [&](Count row) { return row < 180 ? popular[below(random, 40)] : below(random, 2000000000); });
+    const auto a = matrix_from<Value>(
+        random, 1500, 200, [&](Count) { return below(random, 80); },
+        [&](Count row) { return below(random, row % 50 < 40 ? 180 : 200); });
+    const auto expected = reference::product(a, b);
+    check_product<Offset, Index>(a, b, expected, Size::large, IndexBase::one, IndexBase::zero);
+    for_each_backend(Size::large, [&](const auto& exec) {
+      const auto c = spgemm(exec, upload<Offset, Index>(exec, a), upload<Offset, Index>(exec, b),
+                            {.workspace_bytes = 400000});
+      REQUIRE_SAME_BITS(download(exec, c), expected);
+    });
+  });
+}
+
 TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
   Random random(10);
   const auto a = rows_of(random, 40, 60, 40);

@@ -11,10 +11,11 @@ struct HostTuning::Spgemm {
   static constexpr int ranked_products = 128;
   /// From this many products, a table finds the distinct columns sooner, if the row before had few.
   static constexpr int least_tabled_products = 24;
+  static constexpr int tabled_products = 640;
   /// Counting a row that repeats the one before costs less than keeping it, so this many end the keeping.
-  static constexpr int most_kept_repeats = 4;
-  static constexpr int few_ways = 32;
-  static constexpr int many_ways = 32;
+  static constexpr int most_kept_repeats = 24;
+  static constexpr int few_ways = 64;
+  static constexpr int many_ways = 64;
   static constexpr int short_row_products(int /*ways*/) { return ranked_products; }
   static constexpr int count_lanes = 1;
   static constexpr int merge_lanes = 1;
