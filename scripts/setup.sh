@@ -114,6 +114,17 @@ need_test_packages() {
   fi
 }
 
+install_python_packages() { python3 -m venv "$deps/python" && "$deps/python/bin/pip" install -q --no-compile "$@"; }
+
+# Sets the array `with_python` to the options that build and test the Python package.
+need_python_packages() {
+  local packages=('nanobind==3.*' 'numpy==2.*' 'scipy==1.*' 'pytest==9.*')
+  need_packages python3-dev python3-venv
+  provide "$deps/python" "${packages[*]}" install_python_packages "${packages[@]}"
+  # shellcheck disable=SC2034
+  with_python=(-DRIFFLE_BUILD_PYTHON=ON -DPython_EXECUTABLE="$deps/python/bin/python")
+}
+
 configure_unless_done() {
   local stamp=$build_dir/configured
   [[ $(cat "$stamp" 2>/dev/null) != "$*" ]] || return 0

@@ -30,6 +30,9 @@ if(RIFFLE_BUILD_CLI)
   add_subdirectory(compare)
   add_subdirectory(cli)
 endif()
+if(RIFFLE_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
 
 # Seven threads often share fewer cores, where spinning would only delay the others.
 catch_discover_tests(riffle_tests PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)

@@ -1,0 +1,46 @@
+#include "runtime.hpp"
+
+#include <mutex>
+
+#include "../c/context.hpp"
+
+namespace riffle::python {
+
+std::vector<riffle_backend> compiled_backends() {
+  std::vector<riffle_backend> backends{RIFFLE_HOST};
+#if RIFFLE_HAS_TBB && !defined(KOKKOS_ENABLE_ATOMICS_BYPASS)
+  backends.push_back(RIFFLE_TBB);
+#endif
+#if defined(KOKKOS_ENABLE_CUDA)
+  backends.push_back(RIFFLE_CUDA);
+#endif
+  return backends;
+}
+
+std::vector<std::array<riffle_type, 3>> compiled_types() {
+  using detail::Complex;
+  using namespace detail::c;
+#define RIFFLE_LIST(Value, Offset, Index) {type_code<Public<Value>>, type_code<Offset>, type_code<Index>},
+  return {RIFFLE_FOR_EACH_MATRIX_TYPE(RIFFLE_LIST)};
+#undef RIFFLE_LIST
+}
+
+riffle_status create_context(riffle_backend backend, [[maybe_unused]] int threads, void* stream,
+                             riffle_context** context) {
+  riffle_status status = RIFFLE_SUCCESS;
+  const riffle_status thrown = detail::c::guarded([&] {
+    static std::once_flag started;
+    std::call_once(started, [] {
+      if (!Kokkos::is_initialized() && !Kokkos::is_finalized())
+        Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+    });
+    status = riffle_context_create(backend, stream, context);
+#if defined(KOKKOS_ENABLE_OPENMP)
+    if (status == RIFFLE_SUCCESS && backend == RIFFLE_HOST && threads > 0)
+      (*context)->host.space = Kokkos::OpenMP(threads);
+#endif
+  });
+  return thrown == RIFFLE_SUCCESS ? status : thrown;
+}
+
+}  // namespace riffle::python
