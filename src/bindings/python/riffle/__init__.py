@@ -4,6 +4,9 @@ A function returns the kind of matrix or array that it was given. It runs where 
 "openmp", "tbb" or "cuda", and `threads=` the number of CPU threads. Neither changes a bit of the result.
 """
 
+# First, so that a conda environment's C++ runtime is loaded, and not the system's older one.
+import scipy.sparse  # noqa: F401
+
 from . import _core
 from ._color import Coloring, color
 from ._contexts import backends
