@@ -21,6 +21,7 @@ def test_a_result_keeps_only_the_arrays_that_it_shares():
     assert columns() is not None and values() is None
     same(negated, -expected)
     del negated
+    riffle.release_memory()
     assert columns() is None
     same(transposed, expected.T)
 

@@ -17,6 +17,7 @@ nanobind_add_module(riffle_python NB_STATIC NB_DOMAIN riffle NB_SUPPRESS_WARNING
 target_link_libraries(riffle_python PRIVATE riffle_python_typed riffle_headers $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
 riffle_enable_warnings(riffle_python)
 riffle_host_only(riffle_python)
+riffle_host_only(nanobind-static)
 
 # With python/ on PYTHONPATH, the package can be imported from the build folder.
 set(package ${PROJECT_BINARY_DIR}/python/riffle)

@@ -19,7 +19,7 @@ struct Matrix {
   /// Keeps the arrays of an input alive if the library gave this result the input's pattern.
   void inherit(const Matrix& input) {
     if (csr.row_offsets.data != input.csr.row_offsets.data) return;
-    pattern = input.pattern;
+    if (!shares_pattern || csr.columns.data == input.csr.columns.data) pattern = input.pattern;
     shares_pattern = true;
   }
 

@@ -124,7 +124,9 @@ void bind_classes(nb::module_& module) {
              check(riffle_plan_pattern(plan.handle.get(), &made));
              const Matrix pattern(made, context.on_gpu());
              Matrix result = make_matrix(context, &riffle_with_values, made, vector_of(context, values));
-             result.inherit(pattern);
+             // The plan's pattern may be that of an input.
+             for (const BorrowedPattern& input : plan.patterns)
+               result.pattern.insert(result.pattern.end(), input.begin(), input.end());
              result.values = values;
              return result;
            })
@@ -150,6 +152,7 @@ void bind_matrices(nb::module_& module) {
     return b;
   });
   module.def("spgemm", making<MatrixRef, MatrixRef, riffle_op, riffle_op>(with_ops<&riffle_spgemm>));
+  module.def("release_memory", filling<>(&riffle_release_memory));
   module.def("transpose", making<MatrixRef, riffle_op>(&riffle_transpose));
   module.def("canonicalize", making<MatrixRef>(&riffle_canonicalize));
   module.def("add",

@@ -9,7 +9,7 @@ import scipy.sparse  # noqa: F401
 
 from . import _core
 from ._color import Coloring, color
-from ._contexts import backends
+from ._contexts import backends, release_memory
 from ._csr_array import csr_array
 from ._everyday import (
     diagonal,
@@ -64,6 +64,7 @@ __all__ = [
     "hstack",
     "jagged_rows",
     "lower_triangle",
+    "release_memory",
     "reshape",
     "row_dots",
     "sddmm",

@@ -20,6 +20,12 @@ def backends() -> list[str]:
     return [_NAMES[code] for code in _core.backends]
 
 
+def release_memory() -> None:
+    """Frees the idle memory that Riffle keeps for reuse."""
+    for context, _ in list(_contexts.values()):
+        _core.release_memory(context)
+
+
 def context_for(kind: Kind, backend: Backend = None, threads: int | None = None) -> _core.Context:
     stream, owner = kind.stream() if kind.on_gpu else (None, None)
     key = (backend, threads, stream)
