@@ -144,7 +144,7 @@ auto diagonal(const Exec& exec, const Matrix& a, Count offset = 0, const To&... 
   const auto input = call.canonical(a);
   const Count size = std::max<Count>(
       0, offset < 0 ? std::min(a.rows() + offset, a.cols()) : std::min(a.rows(), a.cols() - offset));
-  const auto result = call.template array<typename Matrix::value_type>(size, to...);
+  auto result = call.template array<typename Matrix::value_type>(size, to...);
   Compiled<Reorganize, Exec, Matrix>::diagonal(call.device, input.template ref<Exec>(), offset, size,
                                                detail::kernel_pointer(result.data()));
   return result;

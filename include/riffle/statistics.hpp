@@ -20,7 +20,7 @@ auto summary(const Exec& exec, const char* operation, const Matrix& a, Measure m
   Call call(exec, operation);
   const auto input = call.canonical(a);
   const Count size = per == Per::matrix ? 1 : per == Per::row ? a.rows() : a.cols();
-  const auto result = call.template array<T>(size, to...);
+  auto result = call.template array<T>(size, to...);
   Summary<ValueOf<Matrix>> out{};
   if constexpr (std::is_same_v<T, Count>) {
     out.counts = result.data();
