@@ -116,7 +116,11 @@ def machine(results: Results) -> list[str]:
         f"- CPU: {distinct(run['cpu'] for run in runs)}, copying at {'; '.join(host) or '-'}",
         f"- Peers: {distinct(version for version in versions if version.split()[0] not in own)}",
         f"- Missing peers: {distinct(reason for run in runs for reason in run['missing_peers'])}",
-        f"- ECL-GC's recorded times are scaled by {digits(results.color_scale)}",
+        *(
+            [f"- ECL-GC's recorded times are scaled by {digits(scale)}"]
+            if (scale := results.color_scale)
+            else []
+        ),
         f"- Cases whose bits differ between backends: {', '.join(differing) or 'none'}, of {len(compared)}",
         "",
     ]

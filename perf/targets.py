@@ -14,10 +14,11 @@ STENCILS = ("stencil7", "stencil27", "elasticity")
 MANY, TWO, ONE = cpu(16), cpu(2), cpu(1)
 LEVEL = 0.9  # "Level" allows for 10% in a single case, or in SpMV.
 KK = "kokkos-kernels"
+UNMEASURED = "not measured"
 
 
 def row(label: str, place: str, target: str, figures: Sequence[str], met: bool | None) -> Row:
-    verdict = "not measured" if met is None else "met" if met else "**missed**"
+    verdict = UNMEASURED if met is None else "met" if met else "**missed**"
     return [label, place, target, *figures, verdict]
 
 
@@ -291,20 +292,31 @@ def density_table(results: Results) -> list[str]:
     return ["#### Speed-up over dense BLAS", *table(header, rows)] if rows else []
 
 
+def measured(rows: Iterable[Row]) -> list[str]:
+    """A table of the rows that have figures, and the number of the rest."""
+    listed = list(rows)
+    known = [line for line in listed if line[-1] != UNMEASURED]
+    places = ", ".join(
+        f"*{place}*" for place in dict.fromkeys(line[1] for line in listed if line not in known)
+    )
+    rest = [f"{len(listed) - len(known)} targets are {UNMEASURED}, for {places}.", ""] if places else []
+    return [*(table(HEADER, known) if known else [""]), *rest]
+
+
 def targets(results: Results) -> list[str]:
     return [
         "### Targets",
         "",
         "#### Level with the vendors",
-        *table(HEADER, foundation(results)),
+        *measured(foundation(results)),
         "#### SpGEMM",
-        *table(HEADER, products(results)),
+        *measured(products(results)),
         "#### Merge, transpose, add and assembly",
-        *table(HEADER, rearrangements(results)),
+        *measured(rearrangements(results)),
         "#### SpMV, sparse times dense, and row dots",
-        *table(HEADER, dense_products(results)),
+        *measured(dense_products(results)),
         *plan_table(results),
         *density_table(results),
         "#### Coloring",
-        *table(HEADER, colorings(results)),
+        *measured(colorings(results)),
     ]

@@ -70,9 +70,7 @@ class ReportTest(unittest.TestCase):
         self.assertEqual(verdict(5, 0.02), "met")
         self.assertEqual(verdict(4.9, 0.02), "**missed**")
         self.assertEqual(verdict(5, 0.01), "**missed** in a latency case")
-        self.assertIn(
-            "| `transpose` | GPU | ≥ 2.5, each ≥ 1 | - | - | 0 | not measured |", report("any", "add", {})
-        )
+        self.assertIn("targets are not measured, for *GPU*", report("any", "add", {}))
 
     def test_recorded_colorings_share_one_scale(self) -> None:
         cases = {
