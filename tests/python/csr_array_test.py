@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """The wrapped matrix, against SciPy's spelling."""
 
 import pickle

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """The functions and plans, against SciPy."""
 
 import numpy as np
@@ -35,7 +34,7 @@ def test_sums_transposes_and_sddmm(types):
     same(riffle.transpose(a), a.T)
     same(riffle.conjugate_transpose(a), a.T.conj())
     g, x = dense((30, 4), types[0]), dense((20, 4), types[0], 1)
-    same(riffle.sddmm(a, g, x), (g @ x.T)[a.tocoo().coords])
+    same(riffle.sddmm(a, g, x), (g @ x.T)[a.toarray().nonzero()])
 
 
 @pytest.mark.parametrize("backend", [name for name in riffle.backends() if name != "cuda"])

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Lifetimes, threads, forks and exits."""
 
 import subprocess

@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """Seeded inputs, and comparison with SciPy."""
 
 import numpy as np

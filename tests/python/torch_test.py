@@ -1,4 +1,3 @@
-# mypy: ignore-errors
 """PyTorch's tensors and gradients."""
 
 import subprocess
