@@ -15,6 +15,9 @@ namespace riffle::detail {
 template <class Device, int Lanes>
 using TeamOf = typename Device::template Team<Lanes>;
 
+template <class Device>
+inline constexpr bool has_one_lane = TeamOf<Device, 32>::lanes == 1;
+
 struct NoScratch {};
 
 template <class Kernel>

@@ -182,8 +182,7 @@ struct AddPairManyLanes : PairSum<Value, Offset, Index> {
 };
 
 template <class Device, class Value, class Offset, class Index>
-using AddPair =
-    std::conditional_t<TeamOf<Device, 32>::lanes == 1, AddPairOneLane<Device, Value, Offset, Index>,
-                       AddPairManyLanes<Device, Value, Offset, Index>>;
+using AddPair = std::conditional_t<has_one_lane<Device>, AddPairOneLane<Device, Value, Offset, Index>,
+                                   AddPairManyLanes<Device, Value, Offset, Index>>;
 
 }  // namespace riffle::detail

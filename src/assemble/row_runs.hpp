@@ -10,7 +10,6 @@
 namespace riffle::detail {
 
 /// Lists the runs of equal keys, or with no `run_keys` counts each warp's. A run ends with its warp's step.
-/// Two passes and a scan are quicker than one pass whose tiles wait for each other.
 template <class Device, class Offset, class Index>
 struct ListRuns {
   using Team = TeamOf<Device, Device::Tuning::Assemble::lanes>;

@@ -45,7 +45,7 @@ struct FirstFitTiles {
   }
 };
 
-template <class Device, class Graph, bool OneLane = TeamOf<Device, 32>::lanes == 1>
+template <class Device, class Graph, bool OneLane = has_one_lane<Device>>
 struct FirstFit : FirstFitTiles<Graph> {
   using Tuning = typename Device::Tuning::Color;
   using Team = TeamOf<Device, Tuning::lanes>;
@@ -203,7 +203,7 @@ template <class Device, class Graph>
 void first_fit_through_nets(const Device& device, FirstFitPass<Graph> pass, Count useless_count) {
   const Count by_tiles = pass.graph.total_reach() / device.workers();
   const Count by_sets = cost_of_sets<Device>(pass.graph);
-  if constexpr (TeamOf<Device, 32>::lanes == 1) {
+  if constexpr (has_one_lane<Device>) {
     if (const Count budget = smaller(by_tiles, by_sets); cost_of_masks<Device>(pass.graph) < budget) {
       if (first_fit_by_masks(device, pass, budget)) return;
       pass.continues = true;

@@ -5,9 +5,6 @@
 
 namespace riffle::detail {
 
-template <class Device>
-inline constexpr bool has_one_lane = TeamOf<Device, 32>::lanes == 1;
-
 template <class Device, bool Ordered, class Body>
 struct Jobs {
   static_assert(has_one_lane<Device>);

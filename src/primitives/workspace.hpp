@@ -23,8 +23,6 @@ Buffer<T> zeroed(const Device& device, Count size) {
 /// put back to zero each one that it has changed.
 class RestingCounters {
  public:
-  RestingCounters() = default;
-
   template <class Device>
   RestingCounters(const Device& device, Count size) {
     if (size == 0) return;
@@ -43,7 +41,7 @@ class RestingCounters {
 /// had given it back.
 template <class Device>
 bool may_take_workspace([[maybe_unused]] const Device& device, [[maybe_unused]] Tenure tenure) {
-  if constexpr (TeamOf<Device, 32>::lanes > 1) return tenure == Tenure::plan || !device.is_capturing();
+  if constexpr (!has_one_lane<Device>) return tenure == Tenure::plan || !device.is_capturing();
   return true;
 }
 

@@ -6,7 +6,7 @@
 // If the query reaches few of the band's rows, their slots are listed; otherwise all slots are looked at.
 #pragma once
 
-#include <cstring>
+#include <bit>
 
 #include "row_dots/best_rows.hpp"
 #include "row_dots/postings.hpp"
@@ -52,9 +52,7 @@ struct SearchBands {
 
   static RIFFLE_INLINE bool is_reached(Value sum) {
     using Bits = std::conditional_t<sizeof(Value) == 8, std::uint64_t, std::uint32_t>;
-    Bits bits = 0;
-    std::memcpy(&bits, &sum, sizeof(Value));
-    return bits != Bits{1} << (8 * sizeof(Value) - 1);
+    return std::bit_cast<Bits>(sum) != Bits{1} << (8 * sizeof(Value) - 1);
   }
 
   [[nodiscard]] RIFFLE_INLINE Cursor<Offset, Index> open_cursor(std::int64_t key, Count band) const {

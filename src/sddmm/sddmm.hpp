@@ -13,7 +13,7 @@ void sddmm(const Device& device, const SampledProduct<Value, Offset, Index>& pro
   const auto run = [&](const auto& kernel) {
     launch(device, "riffle::sddmm", divide_up<Count>(product.pattern.nnz, kernel.tile_size), kernel);
   };
-  if constexpr (TeamOf<Device, 32>::lanes == 1) {
+  if constexpr (has_one_lane<Device>) {
     run(SampleByOneLane<Device, Product>{product});
   } else if (Chunk<Value>::tiles_rows_of(product.g) && Chunk<Value>::tiles_rows_of(product.x)) {
     run(SampleByWarps<Device, Product, true>{product});

@@ -28,7 +28,7 @@ PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset
 template <class Device, class Product>
 void multiply_panel(const Device& device, Count tiles, const Product& product) {
   using Tuning = typename Device::Tuning::Spmm;
-  if constexpr (TeamOf<Device, 32>::lanes == 1) {
+  if constexpr (has_one_lane<Device>) {
     launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>::of(product));
   } else {
     using Aligned = StagedPanel<Device, Product, true>;
@@ -47,7 +47,7 @@ void multiply_panels(const Device& device, const PanelDivision& division,
                      const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
                      Update<Value> update, const DenseRef<Value>& y) {
   // One lane keeps no totals of a row that is not split, so it can take many panels at once.
-  const bool wide = TeamOf<Device, 32>::lanes == 1 && !division.rows.shares_rows();
+  const bool wide = has_one_lane<Device> && !division.rows.shares_rows();
   const Count step = panel_columns<Value> * (wide ? 32 : 1);
   for (Count first = 0; first < y.cols && y.rows > 0; first += step) {
     const Count width = smaller(y.cols - first, step);

@@ -30,12 +30,10 @@ void multiply_rows(const Device& device, const VectorDivision& division, const P
   const auto run = [&]<class Kernel>(std::type_identity<Kernel>) {
     launch(device, "riffle::spmv", division.rows.tiles(), Kernel{product, division.rows.cuts(), shared});
   };
-  if constexpr (TeamOf<Device, 32>::lanes > 1) {
+  if constexpr (!has_one_lane<Device>) {
     run(std::type_identity<StagedRows<Device, Product>>{});
-  } else if (Pack<typename Product::Scalar>::size > 1 &&
-             product.a.nnz <= Device::Tuning::Spmv::short_row * product.a.rows) {
-    if constexpr (Pack<typename Product::Scalar>::size > 1)
-      run(std::type_identity<PackedRows<Device, Product>>{});
+  } else if (Pack<Scalar>::size > 1 && product.a.nnz <= Device::Tuning::Spmv::short_row * product.a.rows) {
+    if constexpr (Pack<Scalar>::size > 1) run(std::type_identity<PackedRows<Device, Product>>{});
   } else {
     run(std::type_identity<StreamedRows<Device, Product>>{});
   }

@@ -43,7 +43,7 @@ struct SharedRows {
 template <class Tuning, class Device, class Offset, class Index>
 RowCuts cuts_for([[maybe_unused]] const Device& device, const PatternRef<Offset, Index>& a) {
   const Count whole_row = smaller<Count>(a.facts.longest_row, Tuning::whole_row);
-  if constexpr (TeamOf<Device, 32>::lanes == 1) {
+  if constexpr (has_one_lane<Device>) {
     return {(a.rows + a.nnz) / Tuning::tiles_for(device.workers(), a.rows + a.nnz) + 1, whole_row};
   } else {
     const bool even =

@@ -61,7 +61,7 @@ class SlicedMatrix {
     auto* run_totals = reinterpret_cast<Scalar*>(run_totals_.data());
     const Product product{slices(), x, hot_x, hot_.count, update, y, first_run_, run_totals};
     gather_hot_x(device, hot_, x, hot_x);
-    if constexpr (TeamOf<Device, 32>::lanes == 1) {
+    if constexpr (has_one_lane<Device>) {
       if (hot_.count > 0)
         launch_slices<SlicesByOneLane<Device, Product, true>>(device, product);
       else

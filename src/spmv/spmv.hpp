@@ -15,7 +15,7 @@ template <class Device, class Value, class Offset, class Index, class Scalar>
 void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const Scalar* x,
           Update<Scalar> update, Scalar* y) {
   if (transposes(op)) {
-    if constexpr (TeamOf<Device, 32>::lanes == 1) {
+    if constexpr (has_one_lane<Device>) {
       if (scatter_columns(device, vector_product(a, op, x, update, y))) return;
     }
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);

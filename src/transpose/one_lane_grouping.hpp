@@ -68,12 +68,13 @@ void group_on_one_lane(const Device& device, const KeyedEntries<Payload, Offset,
 
   // Chunks whose windows overlap much would share the output's cache lines, and need many counters.
   const Count most_counters = larger(smaller(3 * in.groups, 2 * in.size), in.size / 8);
-  const bool few =
-      in.groups > 0 && keys_are_few<typename Device::Tuning::Transpose>(in.size, in.groups, chunks.count);
+  const bool few = keys_are_few<typename Device::Tuning::Transpose>(in.size, in.groups, chunks.count);
   std::vector<KeyWindow> windows(chunks.count, {0, in.groups, 0});
-  launch(device, "riffle::find_key_windows", few ? 0 : chunks.count,
-         FindKeyWindows<Device, Index>{in.keys, in.base, chunks, 4 * most_counters / chunks.count,
-                                       windows.data()});
+  if (!few) {
+    launch(device, "riffle::find_key_windows", chunks.count,
+           FindKeyWindows<Device, Index>{in.keys, in.base, chunks, 4 * most_counters / chunks.count,
+                                         windows.data()});
+  }
   const Count counter_count = assign_counters(windows);
   if (few || (counter_count <= most_counters && std::ranges::all_of(windows, &KeyWindow::size))) {
     const Buffer<Offset> counters(device, counter_count);
