@@ -38,9 +38,18 @@ void MemoryPool::Lease::release() noexcept {
 MemoryPool::Lease MemoryPool::lease(BlockFactory factory, std::uint64_t queue, std::size_t bytes) {
   if (bytes > largest_block) throw OutOfMemory(bytes);
   const Key key{reinterpret_cast<std::uintptr_t>(factory), queue, size_class(bytes)};
+  {
+    Shelf surplus;
+    const std::lock_guard lock(mutex_);
+    if (Shelf::node_type idle = take_idle(key)) return lend(std::move(idle));
+    if (may_free_()) take_surplus(key.bytes, surplus);
+  }
+  Shelf::node_type node = make_block(factory, key);
   const std::lock_guard lock(mutex_);
-  Shelf::node_type node = take_idle(key);
-  if (!node) node = make_block(factory, key);
+  return lend(std::move(node));
+}
+
+MemoryPool::Lease MemoryPool::lend(Shelf::node_type node) {
   leased_ += node.key().bytes;
   peak_leased_ = std::max(peak_leased_, leased_);
   return {*this, std::move(node)};
@@ -55,19 +64,19 @@ MemoryPool::Shelf::node_type MemoryPool::take_idle(const Key& key) {
 }
 
 MemoryPool::Shelf::node_type MemoryPool::make_block(BlockFactory factory, const Key& key) {
-  trim(key.bytes);
+  Shelf made;
   for (const bool last_try : {false, true}) {
     try {
-      return shelf_.extract(shelf_.emplace(key, Entry{factory(key.bytes), 0}));
+      return made.extract(made.emplace(key, Entry{factory(key.bytes), 0}));
     } catch (const std::bad_alloc&) {
-      if (!last_try) shelf_.clear();
+      if (!last_try) free_all();
     }
   }
   throw OutOfMemory(key.bytes);
 }
 
-// Frees the blocks unused for longest, until the idle memory is no more than was ever in use at once.
-void MemoryPool::trim(std::size_t incoming_bytes) {
+// Takes the blocks unused for longest, until the idle memory is no more than was ever in use at once.
+void MemoryPool::take_surplus(std::size_t incoming_bytes, Shelf& surplus) {
   std::vector<Shelf::iterator> idle;
   std::size_t idle_bytes = 0;
   std::size_t in_use = leased_ + incoming_bytes;
@@ -84,24 +93,33 @@ void MemoryPool::trim(std::size_t incoming_bytes) {
   for (const auto entry : idle) {
     if (idle_bytes <= peak_in_use_ + idle_allowance) break;
     idle_bytes -= entry->first.bytes;
-    shelf_.erase(entry);
+    surplus.insert(shelf_.extract(entry));
   }
 }
 
 void MemoryPool::put_back(Shelf::node_type node) noexcept {
+  Shelf::node_type oldest;
   const std::lock_guard lock(mutex_);
   leased_ -= node.key().bytes;
   node.mapped().last_use = ++clock_;
   const auto [first, last] = shelf_.equal_range(node.key());
-  if (first != last && first->second.block->shared() && std::distance(first, last) >= blocks_of_one_size) {
-    shelf_.erase(first);
+  if (first != last && first->second.block->shared() && std::distance(first, last) >= blocks_of_one_size &&
+      may_free_()) {
+    oldest = shelf_.extract(first);
   }
   shelf_.insert(std::move(node));
 }
 
-void MemoryPool::release() {
+void MemoryPool::free_all() {
+  if (!may_free_()) return;
+  Shelf all;
   const std::lock_guard lock(mutex_);
-  shelf_.clear();
+  all.swap(shelf_);
+}
+
+void MemoryPool::release() {
+  free_all();
+  const std::lock_guard lock(mutex_);
   peak_in_use_ = peak_leased_ = leased_;
 }
 

@@ -77,6 +77,9 @@ class MemoryPool {
     std::size_t idle;         ///< Bytes that `release` would free.
   };
 
+  /// `may_free` says whether the calling thread can free a block now. If not, the pool keeps them all.
+  explicit MemoryPool(bool (*may_free)() = [] { return true; }) : may_free_(may_free) {}
+
   /// Throws riffle::OutOfMemory if the block cannot be had even after freeing all idle ones.
   Lease lease(BlockFactory factory, std::uint64_t queue, std::size_t bytes);
   /// Frees the idle blocks, and leaves the shared ones to the Views that hold them.
@@ -84,11 +87,17 @@ class MemoryPool {
   [[nodiscard]] Usage usage();
 
  private:
+  // These three need the lock.
+  Lease lend(Shelf::node_type node);
   Shelf::node_type take_idle(const Key& key);
+  void take_surplus(std::size_t incoming_bytes, Shelf& surplus);
+
   Shelf::node_type make_block(BlockFactory factory, const Key& key);
-  void trim(std::size_t incoming_bytes);
+  void free_all();
   void put_back(Shelf::node_type node) noexcept;
 
+  bool (*may_free_)();
+  /// Never held while a block is made or freed: a free waits for kernels, whose threads may want the pool.
   std::mutex mutex_;
   Shelf shelf_;
   std::uint64_t clock_ = 0;

@@ -3,7 +3,9 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <atomic>
 #include <new>
+#include <riffle/backends/host/parallel_region.hpp>
 #include <riffle/backends/pool.hpp>
 #include <stdexcept>
 
@@ -32,7 +34,12 @@ class ViewBlock final : public PoolBlock {
 
   [[nodiscard]] const View& view() const { return view_; }
   [[nodiscard]] void* data() const override { return view_.data(); }
-  [[nodiscard]] bool shared() const override { return view_.use_count() > 1; }
+  [[nodiscard]] bool shared() const override {
+    if (view_.use_count() > 1) return true;
+    // Another thread may just have let go, and what it did with the memory must come before any reuse.
+    std::atomic_thread_fence(std::memory_order_acquire);
+    return false;
+  }
 
  private:
   View view_;
@@ -55,7 +62,9 @@ template <class Space>
 QueuePool queue_pool(std::uint64_t queue) {
   if (!Kokkos::is_initialized()) throw std::logic_error("riffle: Kokkos must be initialised before any call");
   static MemoryPool* const pool = [] {
-    static MemoryPool instance;
+    // Freeing a View fences, which inside a Kokkos::parallel_for would wait for the caller itself.
+    static MemoryPool instance(
+        [] { return !std::is_same_v<Space, Kokkos::HostSpace> || !in_parallel_region(); });
     Kokkos::push_finalize_hook([] { instance.release(); });
     return &instance;
   }();

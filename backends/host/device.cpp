@@ -5,7 +5,6 @@
 #include <array>
 #include <atomic>
 #include <riffle/backends/host/device.hpp>
-#include <vector>
 
 namespace riffle::detail {
 namespace {
@@ -27,7 +26,7 @@ class DefaultFloatingPointMode {
 };
 
 struct alignas(64) Share {
-  std::atomic<std::int64_t> next;
+  std::int64_t next;  ///< Not a std::atomic, whose constructor would touch every share of the array.
   std::int64_t end;
 };
 
@@ -45,8 +44,9 @@ struct Launch {
     const DefaultFloatingPointMode mode;
     for (int step = 0; step < launch.share_count; ++step) {
       Share& share = launch.shares[(worker + step) % launch.share_count];
-      while (share.next.load(std::memory_order_relaxed) < share.end) {
-        const std::int64_t first = share.next.fetch_add(launch.tiles_per_claim, std::memory_order_relaxed);
+      const std::atomic_ref next(share.next);
+      while (next.load(std::memory_order_relaxed) < share.end) {
+        const std::int64_t first = next.fetch_add(launch.tiles_per_claim, std::memory_order_relaxed);
         if (first >= share.end) break;
         launch.run(launch.kernel, worker, first, std::min(share.end, first + launch.tiles_per_claim));
       }
@@ -54,7 +54,8 @@ struct Launch {
   }
 };
 
-constexpr int shares_on_stack = 64;
+// Workers beyond this many start on the shares of others.
+constexpr int most_shares = 256;
 constexpr std::int64_t most_claims_per_share = 256;
 constexpr std::size_t bytes_per_set_tile = std::size_t{1} << 18;
 
@@ -64,18 +65,14 @@ void HostDevice::run_tiles(const char* label, std::int64_t tiles, TileOrder orde
                            const void* kernel) const {
   if (tiles <= 0) return;
   const int workers = static_cast<int>(std::min<std::int64_t>(workers_, tiles));
-  const int share_count = order == TileOrder::ascending ? 1 : workers;
-  std::array<Share, shares_on_stack> few_shares;
-  std::vector<Share> many_shares(share_count > shares_on_stack ? share_count : 0);
-  Share* shares = many_shares.empty() ? few_shares.data() : many_shares.data();
-  for (int share = 0; share < share_count; ++share) {
-    shares[share].next.store(tiles * share / share_count, std::memory_order_relaxed);
-    shares[share].end = tiles * (share + 1) / share_count;
-  }
+  const int share_count = order == TileOrder::ascending ? 1 : std::min(workers, most_shares);
+  std::array<Share, most_shares> shares;
+  for (int share = 0; share < share_count; ++share)
+    shares[share] = {tiles * share / share_count, tiles * (share + 1) / share_count};
   std::int64_t tiles_per_claim = std::max<std::int64_t>(1, tiles / workers / most_claims_per_share);
   if (order == TileOrder::ascending) tiles_per_claim = 1;
   if (workers == 1) tiles_per_claim = tiles;
-  Launch launch{run, kernel, shares, share_count, tiles_per_claim};
+  Launch launch{run, kernel, shares.data(), share_count, tiles_per_claim};
   runner_(executor_, label, workers, &Launch::work, &launch);
 }
 

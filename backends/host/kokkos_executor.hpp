@@ -3,6 +3,7 @@
 
 #include <Kokkos_Core.hpp>
 #include <riffle/backends/host/device.hpp>
+#include <riffle/backends/host/parallel_region.hpp>
 #include <riffle/detail/executor.hpp>
 
 namespace riffle::detail {
@@ -13,7 +14,9 @@ template <class Exec>
 struct ExecutorTraits<Exec> {
   using MemorySpace = Kokkos::HostSpace;
 
-  static HostDevice device(const Exec& exec) { return {&exec, &run, exec.concurrency()}; }
+  static HostDevice device(const Exec& exec) {
+    return {&exec, &run, in_parallel_region() ? 1 : exec.concurrency()};
+  }
 
  private:
   struct Worker {
@@ -24,10 +27,13 @@ struct ExecutorTraits<Exec> {
 
   static void run(const void* executor, const char* label, int workers, HostDevice::Job job, void* context) {
     // Waking a thread pool for one tile costs more than the tile. A profiler still sees every launch.
-    if (workers == 1 && !Kokkos::Tools::profileLibraryLoaded()) return job(context, 0);
+    const bool watched = Kokkos::Tools::profileLibraryLoaded();
+    if (workers == 1 && (!watched || in_parallel_region())) return job(context, 0);
     const auto& exec = *static_cast<const Exec*>(executor);
     using Policy = Kokkos::RangePolicy<Exec, Kokkos::IndexType<int>>;
-    Kokkos::parallel_for(label, Policy(exec, 0, workers, Kokkos::ChunkSize(1)), Worker{job, context});
+    // Kokkos copies a label to the heap, which could fail once the output has been touched.
+    Kokkos::parallel_for(watched ? label : "", Policy(exec, 0, workers, Kokkos::ChunkSize(1)),
+                         Worker{job, context});
 #if defined(KOKKOS_ENABLE_HPX)
     exec.fence(label);  // The one host space whose launches return early.
 #endif
