@@ -21,6 +21,7 @@ foreach(operation IN LISTS riffle_operations)
 endforeach()
 if(NOT RIFFLE_OPERATIONS)
   add_subdirectory(backends)
+  add_subdirectory(faults)
   add_subdirectory(gpu)
   add_subdirectory(setup)
   add_subdirectory(${PROJECT_SOURCE_DIR}/examples examples EXCLUDE_FROM_ALL) # install/ builds and runs them.

@@ -231,6 +231,42 @@ HostMatrix wide(Index length, int threads) {
   });
 }
 
+/// Symmetric, with an entry for every 16 rows.
+HostMatrix hypersparse(Index rows, int threads) {
+  return pattern_from_edges<Edges::both_ways>(rows, rows, rows / 32, threads, [rows](Index edge) {
+    return Edge{pattern_random.below(rows, 2 * edge), pattern_random.below(rows, 2 * edge + 1)};
+  });
+}
+
+/// Half of the places within 40 of the diagonal.
+HostMatrix banded(Index rows, int threads) {
+  constexpr Index reach = 40;
+  return pattern_from_rows(rows, threads, [rows](Index row, auto emit) {
+    for (Index column = std::max<Index>(row - reach, 0); column < std::min(rows, row + reach + 1); ++column) {
+      if (pattern_random.below(2, std::min(row, column) * (reach + 1) + std::abs(row - column)) == 0)
+        emit(column);
+    }
+  });
+}
+
+/// Dense blocks of 4, 12, 20 and 28 rows in turn, along the diagonal.
+HostMatrix blocks(Index rows, int threads) {
+  return pattern_from_rows(rows, threads, [rows](Index row, auto emit) {
+    Index first = row / 64 * 64;
+    Index size = 4;
+    for (; first + size <= row; size += 8) first += size;
+    for (Index column = first; column < std::min(rows, first + size); ++column) emit(column);
+  });
+}
+
+/// Four draws a row from 64 columns.
+HostMatrix tall(Index rows, int threads) {
+  constexpr Index cols = 64;
+  return pattern_from_edges<Edges::one_way>(rows, cols, 4 * rows, threads, [](Index edge) {
+    return Edge{edge / 4, pattern_random.below(cols, edge)};
+  });
+}
+
 constexpr Index density_side = 4096;
 
 /// A square small enough to store densely, with `length` random entries a row on average.
@@ -262,7 +298,7 @@ constexpr double entries(double size) {
   return count;
 }
 
-constexpr std::array<Generator, 14> generators{{
+constexpr std::array<Generator, 18> generators{{
     {"stencil7", stencil<1, 1>, 160, 1290, entries<7, 3>, true},
     {"stencil27", stencil<3, 1>, 100, 1290, entries<27, 3>, true},
     {"elasticity", stencil<3, 3>, 48, 894, entries<243, 3>, true},
@@ -276,6 +312,10 @@ constexpr std::array<Generator, 14> generators{{
     {"arrow", arrow, 1000000, max_dimension, entries<3>, false},
     {"tridiagonal", tridiagonal, 1000000, max_dimension, entries<3>, false},
     {"wide", wide, 3000000, max_dimension / 8, entries<8>, false},
+    {"tall", tall, 1000000, max_dimension, entries<4>, false},
+    {"hypersparse", hypersparse, 16000000, max_dimension, entries<1>, false},
+    {"banded", banded, 100000, max_dimension, entries<41>, false},
+    {"blocks", blocks, 200000, max_dimension, entries<21>, false},
     {"density", density, 256, density_side, entries<density_side>, false},
 }};
 

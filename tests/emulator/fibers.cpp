@@ -87,7 +87,7 @@ void run_team(int lanes, const std::function<void(int)>& body) {
   Scheduler& team = scheduler;
   team.fibers.clear();
   team.at_barrier.clear();
-  team.warps.resize(lanes / warp_lanes);
+  if (std::ssize(team.warps) < lanes / warp_lanes) team.warps.resize(lanes / warp_lanes);
   for (WarpState& warp : team.warps) warp.waiting.clear();
   team.alive = lanes;
   for (int lane = 0; lane < lanes; ++lane) {

@@ -51,13 +51,13 @@ std::uint64_t fingerprint(const HostMatrix& a) {
 TEST_CASE("generated matrices are canonical, and the same for any number of threads") {
   for (const std::string spec :
        {"stencil7:22", "stencil27:21", "elasticity:6", "road:150", "uniform:40000", "circuit:50000",
-        "rmat:14", "text:9000", "arrow:20000", "tridiagonal:20000", "wide:9000", "density:8"}) {
+        "rmat:14", "text:9000", "arrow:20000", "tridiagonal:20000", "wide:9000", "density:8", "tall:40000",
+        "hypersparse:3000000", "banded:9000", "blocks:20001"}) {
     CAPTURE(spec);
     const HostMatrix a = generate(spec, 1);
     REQUIRE(is_canonical(a));
     CHECK(same_bits(a, generate(spec, 7)));
-    const bool one_sided =
-        spec.starts_with("text") || spec.starts_with("wide") || spec.starts_with("density");
+    const bool one_sided = a.rows != a.cols || spec.starts_with("density");
     CHECK((one_sided || has_symmetric_pattern(a)));
     CHECK(std::ranges::all_of(a.values, [](double value) { return value > -1 && value < 1; }));
     CHECK(std::set(a.values.begin(), a.values.begin() + 1000).size() == 1000);

@@ -25,6 +25,9 @@ struct Cpu {
   static void fence() {}
 };
 
+/// Runs each launch on plain threads, whose ordering a thread sanitizer can see.
+Cpu own_threads(int count);
+
 struct Emulator {
   using memory_space = Kokkos::HostSpace;
   static void fence() {}

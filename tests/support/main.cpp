@@ -1,4 +1,5 @@
 #include <catch2/catch_session.hpp>
+#include <thread>
 
 #include "support/backends.hpp"
 #include "support/tbb_arena.hpp"
@@ -15,11 +16,24 @@ void run_on(const Exec& exec, const std::function<void(const Cpu&)>& body) {
   body(Cpu{detail::device_of(exec)});
 }
 
+void run_on_own_threads(const void* /*executor*/, const char* /*label*/, int workers,
+                        detail::HostDevice::Job job, void* context) {
+  std::vector<std::jthread> threads;
+  for (int worker = 1; worker < workers; ++worker) threads.emplace_back(job, context, worker);
+  job(context, 0);
+}
+
 }  // namespace
+
+Cpu own_threads(int count) { return {{nullptr, &run_on_own_threads, count}}; }
 
 bool on_gpu() { return gpu_run; }
 
 void for_each_cpu(Size size, const std::function<void(const Cpu&)>& body) {
+#if defined(__SANITIZE_THREAD__)
+  // The sanitizer cannot see the barriers inside the OpenMP and oneTBB runtimes.
+  return body(own_threads(3));
+#endif
   for (const int threads : {1, 2, most_threads}) {
 #if defined(KOKKOS_ENABLE_OPENMP)
     if (size == Size::small || threads == most_threads) run_on(Kokkos::OpenMP(threads), body);
