@@ -1,8 +1,8 @@
 // The SpMV of a CSR matrix as it is stored, in one launch.
 #pragma once
 
+#include "primitives/locality.hpp"
 #include "primitives/workspace.hpp"
-#include "spmv/packed_rows.hpp"
 #include "spmv/staged_rows.hpp"
 #include "spmv/streamed_rows.hpp"
 #include "tuning/spmv.hpp"
@@ -23,6 +23,14 @@ VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>
           {device, shares ? a.nnz / Tuning::own_row + 1 : 0}};
 }
 
+/// Whether most reads of x would miss the caches, judged from some entries in the middle. For host memory.
+template <class Tuning, class Offset, class Index>
+bool reads_are_scattered(const PatternRef<Offset, Index>& a) {
+  constexpr Count sample = 1024;
+  return a.cols > Tuning::cached_columns && a.nnz > 64 * sample &&
+         !keys_are_local(a.columns + a.nnz / 2, sample);
+}
+
 template <class Device, class Product>
 void multiply_rows(const Device& device, const VectorDivision& division, const Product& product) {
   using Scalar = typename Product::Scalar;
@@ -32,10 +40,10 @@ void multiply_rows(const Device& device, const VectorDivision& division, const P
   };
   if constexpr (!has_one_lane<Device>) {
     run(std::type_identity<StagedRows<Device, Product>>{});
-  } else if (Pack<Scalar>::size > 1 && product.a.nnz <= Device::Tuning::Spmv::short_row * product.a.rows) {
-    if constexpr (Pack<Scalar>::size > 1) run(std::type_identity<PackedRows<Device, Product>>{});
+  } else if (reads_are_scattered<typename Device::Tuning::Spmv>(product.a)) {
+    run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{});
   } else {
-    run(std::type_identity<StreamedRows<Device, Product>>{});
+    run(std::type_identity<StreamedRows<Device, Product, 0>>{});
   }
 }
 

@@ -1,6 +1,5 @@
-// The plain SpMV for a team of one lane, when rows are short. Walking them would mispredict a branch every
-// few entries, so the lane forms a window of terms with no regard to rows, then adds up a pack of rows at
-// once.
+// Four sums at once for a team of one lane. One sum in order waits for each addition, and misses a branch at
+// its end. So the lane forms four terms of each of four rows or runs, transposes them, and adds across.
 #pragma once
 
 #include "spmv/product.hpp"
@@ -8,130 +7,91 @@
 
 namespace riffle::detail {
 
-template <class Device, class Product>
-struct PackedRows {
-  using Tuning = typename Device::Tuning::Spmv;
-  using Offset = typename Product::Offset;
+/// With a `Lead`, the element of x that is that many entries ahead is prefetched.
+template <class Tuning, class Product, int Lead>
+struct PackedSums {
   using Scalar = typename Product::Scalar;
-  using Team = TeamOf<Device, 1>;
-  using Sums = Pack<Scalar>;
-  static constexpr bool vectorised = true;
-  static constexpr int size = Sums::size;
-  static_assert(!is_complex<Scalar>);
-  static constexpr int window = group_length;
-  struct Scratch {
-    alignas(64) Scalar terms[2 * window + run_length];  // Sums read past the last term, and mask.
+  static constexpr int size = 4;
+  using Sums = Pack<Scalar, size * sizeof(Scalar)>;
+  static constexpr bool applies = Sums::size == size;
+
+  /// The next entry of each sum, and the next to prefetch.
+  struct Walk {
+    Count entries[size];
+    Count ahead = entries[0] + Tuning::prefetch_entries;
+
+    /// Element i of square[k] becomes the k-th next term of sum i.
+    template <class Team>
+    RIFFLE_HOST_INLINE void step(const Team& team, const Product& product, Sums (&square)[size]) {
+      product.prefetch(team, ahead);
+      team.prefetch(product.a.values + ahead + 8);
+      ahead += size * size;
+      keep_in_register(ahead);
+      const Scalar* x = product.x_from_base;
+      RIFFLE_UNROLL_ON_HOST
+      for (int i = 0; i < size; ++i) {
+        const auto* values = product.a.values + entries[i];
+        const auto* columns = product.a.columns + entries[i];
+        for (int k = 0; Lead > 0 && k < size; ++k) team.prefetch(x + columns[Lead + k]);
+        const FourIndices own(columns);
+        square[i] = Sums::generate([&](int k) RIFFLE_INLINED { return values[k]; }) *
+                    Sums::generate([&](int k) RIFFLE_INLINED { return x[own[k]]; });
+        entries[i] += size;
+        keep_in_register(entries[i]);
+      }
+      Sums::transpose(square);
+    }
   };
 
-  Product product;
-  RowCuts cuts;
-  SharedSums<Scalar> shared;
-
-  RIFFLE_INLINE void stage(const Team& team, Scratch& scratch, Count begin, int count) const {
-    constexpr int line = 8;
-    const auto* values = product.a.values + begin;
-    const auto* columns = product.a.columns + begin;
-    const Scalar* x = product.x_from_base;
-    Count at = 0;
-    for (; at + line <= count; at += line) {
-      product.prefetch(team, begin + at + Tuning::prefetch_entries);
-      for (Count first = at; first < at + line; first += size) {
-        const Sums factors = Sums::generate(
-            [&](int i) RIFFLE_INLINED { return as_factor<Scalar>(values[first + i], product.conjugated); });
-        (factors * Sums::generate([&](int i) RIFFLE_INLINED {
-           return x[columns[first + i]];
-         })).store(scratch.terms + first);
+  /// Calls take(total) for the runs from `begin` on, four at a time, and returns where it stopped.
+  template <class Team, class Take>
+  static RIFFLE_HOST_INLINE Count take_runs(const Team& team, const Product& product, Count begin, Count end,
+                                            const Take& take) {
+    for (end = smaller(end, product.a.nnz - Lead); end - begin >= size * run_length;
+         begin += size * run_length) {
+      Walk walk{{begin, begin + run_length, begin + 2 * run_length, begin + 3 * run_length}};
+      Sums sums{};
+      while (walk.entries[0] < begin + run_length) {
+        Sums square[size];
+        walk.step(team, product, square);
+        for (const Sums& terms : square) sums += terms;
       }
+      for (int i = 0; i < size; ++i) take(sums[i]);
     }
-    for (; at < count; ++at) scratch.terms[at] = product.times(values[at], x[columns[at]]);
+    return begin;
   }
 
-  /// Element i sums terms[i] from `first` up to `end`, leaving out those from `left[i]` on.
-  static RIFFLE_INLINE Sums sum_runs(const Scalar* const (&terms)[size], const typename Sums::Limits& left,
-                                     int first, int end) {
-    Sums sums{};
-    for (int at = first; at < end; at += size) {
-      Sums square[size] = {};
-      for (int i = 0; i < size; ++i) square[i] = Sums::load(terms[i] + at);
-      Sums::transpose(square);
-      for (int i = 0; i < size; ++i) sums += square[i].kept_below(at + i, left);
-    }
-    return sums;
-  }
-
-  /// Calls take(total) for each run of some entries, which start a run.
-  template <class Take>
-  RIFFLE_INLINE void for_each_run(const Team& team, Scratch& scratch, Count begin, Count end,
-                                  const Take& take) const {
-    for (; begin < end; begin += window) {
-      const int count = static_cast<int>(smaller<Count>(window, end - begin));
-      stage(team, scratch, begin, count);
-      for (int first = 0; first < count; first += size * run_length) {
-        const Scalar* terms[size];
-        for (int i = 0; i < size; ++i) terms[i] = scratch.terms + first + i * run_length;
-        const auto left =
-            Sums::Limits::generate([&](int i) RIFFLE_INLINED { return count - first - i * run_length; });
-        const Sums sums = sum_runs(terms, left, 0, run_length);
-        for (int i = 0; i < size && first + i * run_length < count; ++i) take(sums[i]);
-      }
-    }
-  }
-
-  /// The rows from `row` up to `end_row`, or a pack of them, whose terms are staged from `origin` on.
-  RIFFLE_INLINE void sum_staged_rows(const Scratch& scratch, Count row, Count end_row, Offset origin) const {
-    const Offset* offsets = product.a.offsets;
-    const Scalar* terms[size];
-    int lengths[size];
-    int longest = 0;
-    for (int i = 0; i < size; ++i) {
-      const Offset begin = offsets[smaller(row + i, end_row)];
-      terms[i] = scratch.terms + (begin - origin);
-      lengths[i] = static_cast<int>(offsets[smaller(row + i + 1, end_row)] - begin);
-      longest = larger(longest, lengths[i]);
-    }
-    const auto left = Sums::Limits::generate([&](int i) RIFFLE_INLINED { return lengths[i]; });
-    Sums sums = sum_runs(terms, left, 0, smaller(longest, run_length));
-    for (int first = run_length; first < longest; first += run_length)
-      sums += sum_runs(terms, left, first, smaller(longest, first + run_length));
-    if (row + size <= end_row) {
-      sums = Sums::filled(product.update.alpha) * sums;
-      if (product.update.reads_old()) sums += Sums::filled(product.update.beta) * Sums::load(product.y + row);
-      return sums.store(product.y + row);
-    }
-    for (int i = 0; i < size && row + i < end_row; ++i) product.update(product.y + row + i, sums[i]);
-  }
-
-  RIFFLE_INLINE void sum_whole_rows(const Team& team, Scratch& scratch, Count row, Count end_row) const {
+  /// Finishes the four rows from `row` on, unless their lengths differ too much. Each is walked as far as
+  /// the longest, into the rows after it, and those terms are masked.
+  template <class Team>
+  static RIFFLE_HOST_INLINE bool finish_rows(const Team& team, const Product& product, Count row) {
     const auto& a = product.a;
-    RunningSum<Scalar> groups;
-    groups.clear();
-    while (row < end_row) {
-      const Count begin = a.row_begin(row);
-      Count last = row;
-      while (last < end_row && a.row_begin(smaller(last + size, end_row)) - begin <= window)
-        last = smaller(last + size, end_row);
-      if (last == row) {
-        RunTotals<Scalar> totals(groups);
-        for_each_run(team, scratch, begin, a.row_end(row),
-                     [&](Scalar total) RIFFLE_INLINED { totals.add(total); });
-        product.update(product.y + row++, totals.finish());
-        continue;
-      }
-      stage(team, scratch, begin, static_cast<int>(a.row_begin(last) - begin));
-      for (const Offset origin = a.offsets[row]; row < last; row += size)
-        sum_staged_rows(scratch, row, last, origin);
-      row = last;
+    Walk walk{{a.row_begin(row), a.row_begin(row + 1), a.row_begin(row + 2), a.row_begin(row + 3)}};
+    const Count(&at)[size] = walk.entries;
+    const Count end = a.row_end(row + 3);
+    const Count longest = larger(larger(at[1] - at[0], at[2] - at[1]), larger(at[3] - at[2], end - at[3]));
+    if (longest > Tuning::longest_packed_row || !Tuning::packs_pay(longest, end - at[0]) ||
+        end + Tuning::longest_packed_row + size + Lead > a.nnz) {
+      return false;
     }
-  }
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
-    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) RIFFLE_INLINED {
-      Scalar* totals = shared.total_at(cut.row_begin, begin);
-      for_each_run(team, scratch, begin, end, [&](Scalar total) RIFFLE_INLINED { *totals++ = total; });
-    });
-    shared.finish(team, product, rows);
-    sum_whole_rows(team, scratch, rows.first_whole_row(), rows.to.row);
+    Sums left = Sums::differences(a.offsets + row);
+    Sums totals{};
+    const Count last = at[0] + longest;
+    do {
+      Sums sums{};
+      const Count run_end = smaller(last, at[0] + run_length);
+      do {
+        Sums square[size];
+        walk.step(team, product, square);
+        for (int k = 0; k < size; ++k) sums += square[k].kept_below(k, left);
+        left += Sums::filled(-size);
+      } while (at[0] < run_end);
+      totals += sums;
+    } while (at[0] < last);
+    totals = Sums::filled(product.update.alpha) * totals;
+    if (product.update.reads_old()) totals += Sums::filled(product.update.beta) * Sums::load(product.y + row);
+    totals.store(product.y + row);
+    return true;
   }
 };
 

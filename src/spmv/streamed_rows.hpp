@@ -1,17 +1,19 @@
 // The plain SpMV for a team of one lane, which walks its rows in order.
 #pragma once
 
-#include "spmv/product.hpp"
+#include "spmv/packed_rows.hpp"
 
 namespace riffle::detail {
 
-template <class Device, class Product>
+template <class Device, class Product, int Lead>
 struct StreamedRows {
   using Tuning = typename Device::Tuning::Spmv;
   using Offset = typename Product::Offset;
   using Scalar = typename Product::Scalar;
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
+  using Packed = PackedSums<Tuning, Product, Lead>;
+  static constexpr bool vectorised = Packed::applies;
 
   Product product;
   RowCuts cuts;
@@ -33,37 +35,39 @@ struct StreamedRows {
     return sum;
   }
 
-  /// Out of line, so that the loop over short rows keeps its registers.
-  [[nodiscard, gnu::noinline]] Scalar sum_long_row(const Team& team, Count begin, Count end) const {
-    RunningSum<Scalar> groups;
-    groups.clear();
-    while (begin < end) {
-      const Count group_end = smaller(end, begin + group_length);
-      Scalar group{};
-      for (; group_end - begin > run_length; begin += run_length)
-        group += sum_short_run(team, begin, begin + run_length);
-      groups.add(group + sum_short_run(team, begin, group_end));
-      begin = group_end;
-    }
-    return groups.total();
+  /// Calls take(total) for each run of some entries, which start a run.
+  template <class Take>
+  RIFFLE_INLINE void for_each_run(const Team& team, Count begin, Count end, const Take& take) const {
+    if constexpr (Packed::applies) begin = Packed::take_runs(team, product, begin, end, take);
+    for (; begin < end; begin += run_length)
+      take(sum_short_run(team, begin, smaller(end, begin + run_length)));
+  }
+
+  RIFFLE_INLINE void finish_row(const Team& team, RunningSum<Scalar>& groups, Count row) const {
+    const Count begin = product.a.row_begin(row);
+    const Count end = product.a.row_end(row);
+    if (end - begin <= run_length) return product.update(product.y + row, sum_short_run(team, begin, end));
+    RunTotals<Scalar> totals(groups);
+    for_each_run(team, begin, end, [&](Scalar total) RIFFLE_INLINED { totals.add(total); });
+    product.update(product.y + row, totals.finish());
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
-    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) {
-      for (Scalar* totals = shared.total_at(cut.row_begin, begin); begin < end; begin += run_length)
-        *totals++ = sum_short_run(team, begin, smaller(end, begin + run_length));
+    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) RIFFLE_INLINED {
+      Scalar* totals = shared.total_at(cut.row_begin, begin);
+      for_each_run(team, begin, end, [&](Scalar total) RIFFLE_INLINED { *totals++ = total; });
     });
     shared.finish(team, product, rows);
-    // A copy whose address is never taken stays in registers.
-    const StreamedRows local = *this;
-    Count begin = rows.head_end();
-    for (Count row = rows.first_whole_row(); row < rows.to.row; ++row) {
-      const Count end = local.product.a.row_end(row);
-      const Scalar sum =
-          end - begin <= run_length ? local.sum_short_run(team, begin, end) : sum_long_row(team, begin, end);
-      local.product.update(local.product.y + row, sum);
-      begin = end;
+    RunningSum<Scalar> groups;
+    groups.clear();
+    for (Count row = rows.first_whole_row(); row < rows.to.row; row += Packed::size) {
+      const Count end = smaller<Count>(row + Packed::size, rows.to.row);
+      if constexpr (Packed::applies) {
+        if (end - row == Packed::size && Packed::finish_rows(team, product, row)) continue;
+      }
+      RIFFLE_COLD_LOOP
+      for (Count alone = row; alone < end; ++alone) finish_row(team, groups, alone);
     }
   }
 };

@@ -2,6 +2,7 @@
 // through the same operations as it would alone, so packs never change bits.
 #pragma once
 
+#include <bit>
 #include <cstring>
 #include <riffle/detail/complex.hpp>
 #include <utility>
@@ -10,8 +11,37 @@
 
 namespace riffle::detail {
 
+/// Keeps the compiler from deriving a number anew, or from deriving others from it that it must then spill.
+template <class Integer>
+RIFFLE_HOST_INLINE void keep_in_register(Integer& number) {
+  asm("" : "+r"(number));
+}
+
+/// Four neighbouring indices, none negative. Narrow ones are loaded in pairs, as loads are what a gather
+/// lacks.
+template <class Index>
+class FourIndices {
+ public:
+  RIFFLE_HOST_INLINE explicit FourIndices(const Index* from) {
+    for (int word = 0; word < words; ++word) {
+      std::memcpy(&words_[word], from + word * 4 / words, sizeof(std::uint64_t));
+      keep_in_register(words_[word]);
+    }
+  }
+
+  RIFFLE_HOST_INLINE std::uint64_t operator[](int at) const {
+    if constexpr (sizeof(Index) == 8) return words_[at];
+    const bool low = (at % 2 == 0) == (std::endian::native == std::endian::little);
+    return low ? static_cast<std::uint32_t>(words_[at / 2]) : words_[at / 2] >> 32;
+  }
+
+ private:
+  static constexpr int words = sizeof(Index) / 2;
+  std::uint64_t words_[words];
+};
+
 /// The general form holds one number, which suits complex ones and GPUs.
-template <class T>
+template <class T, int Bytes = 32>
 struct Pack {
   static constexpr int size = 1;
   /// Integers in the form that `kept_below` compares.
@@ -38,10 +68,10 @@ struct Pack {
 };
 
 #if !defined(__CUDACC__)
-template <class T>
+template <class T, int Bytes>
   requires std::is_floating_point_v<T>
-struct Pack<T> {
-  static constexpr int bytes = 32;
+struct Pack<T, Bytes> {
+  static constexpr int bytes = Bytes;
   static constexpr int size = bytes / sizeof(T);
   using Limits = Pack;
   using Native [[gnu::vector_size(bytes), gnu::aligned(alignof(T)), gnu::may_alias]] = T;
@@ -57,8 +87,15 @@ struct Pack<T> {
     return {Native{static_cast<T>(element(At))...}};
   }
   static RIFFLE_INLINE Pack load(const T* from) { return {*reinterpret_cast<const Native*>(from)}; }
-  static RIFFLE_INLINE Pack filled(T value) {
-    return generate([value](int /*at*/) { return value; });
+  static RIFFLE_INLINE Pack filled(T value) { return {value - Native{}}; }
+  /// The steps between size + 1 integers, each of which fits an int.
+  template <class Integer>
+  static RIFFLE_INLINE Pack differences(const Integer* from) {
+    using Given [[gnu::vector_size(size * sizeof(Integer)), gnu::aligned(alignof(Integer)), gnu::may_alias]] =
+        Integer;
+    using Ints [[gnu::vector_size(size * sizeof(int))]] = std::conditional_t<true, int, Integer>;
+    const Given steps = *reinterpret_cast<const Given*>(from + 1) - *reinterpret_cast<const Given*>(from);
+    return {__builtin_convertvector(__builtin_convertvector(steps, Ints), Native)};
   }
   RIFFLE_INLINE void store(T* to) const { *reinterpret_cast<Native*>(to) = elements; }
   RIFFLE_INLINE T operator[](int at) const { return elements[at]; }

@@ -2,22 +2,10 @@
 // do, go straight to their places, and so do keys that are few; other scattered ones go through buckets.
 #pragma once
 
+#include "primitives/locality.hpp"
 #include "transpose/bucket_sort.hpp"
 
 namespace riffle::detail {
-
-/// Whether most of these entries would be written near one that was written just before.
-template <class Index>
-bool keys_are_local(const Index* keys, Count size) {
-  constexpr int remembered = 512;
-  Index recent[remembered] = {};
-  Count misses = 0;
-  for (Count entry = 0; entry < size; ++entry) {
-    const Index neighbourhood = keys[entry] / 4;
-    misses += std::exchange(recent[neighbourhood % remembered], neighbourhood) != neighbourhood ? 1 : 0;
-  }
-  return 2 * misses <= size;
-}
 
 template <class Device, class Index>
 struct FindKeyWindows {

@@ -15,9 +15,12 @@ struct HostTuning::Spmv {
   }
   /// How far ahead the matrix is prefetched.
   static constexpr int prefetch_entries = 512;
-  /// A matrix whose rows average no more than this has them summed in packs, which costs a second pass over
-  /// their terms.
-  static constexpr int short_row = 13;
+  /// How far ahead x is prefetched, if the columns are scattered.
+  static constexpr int x_lead = 64;
+  /// Four rows are summed together if that forms at most about twice their terms. A longer row has enough
+  /// runs of its own.
+  static constexpr int longest_packed_row = 256;
+  static constexpr bool packs_pay(Count longest, Count entries) { return 2 * longest <= entries + 16; }
   /// One thread sums a row up to this length. Threads share a longer one.
   static constexpr int own_row = 2048;
   static constexpr int whole_row = own_row;
