@@ -23,12 +23,12 @@ VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>
           {device, shares ? a.nnz / Tuning::own_row + 1 : 0}};
 }
 
-/// Whether most reads of x would miss the caches, judged from some entries in the middle. For host memory.
-template <class Tuning, class Offset, class Index>
-bool reads_are_scattered(const PatternRef<Offset, Index>& a) {
+/// Whether x has over `cached` elements and is read at random, judged from some entries in the middle. For
+/// host memory.
+template <class Offset, class Index>
+bool reads_are_scattered(const PatternRef<Offset, Index>& a, Count cached) {
   constexpr Count sample = 1024;
-  return a.cols > Tuning::cached_columns && a.nnz > 64 * sample &&
-         !keys_are_local(a.columns + a.nnz / 2, sample);
+  return a.cols > cached && a.nnz > 64 * sample && !keys_are_local(a.columns + a.nnz / 2, sample);
 }
 
 template <class Device, class Product>
@@ -40,7 +40,7 @@ void multiply_rows(const Device& device, const VectorDivision& division, const P
   };
   if constexpr (!has_one_lane<Device>) {
     run(std::type_identity<StagedRows<Device, Product>>{});
-  } else if (reads_are_scattered<typename Device::Tuning::Spmv>(product.a)) {
+  } else if (reads_are_scattered(product.a, Device::Tuning::Spmv::cached_columns)) {
     run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{});
   } else {
     run(std::type_identity<StreamedRows<Device, Product, 0>>{});

@@ -184,21 +184,20 @@ struct SlicesByOneLane {
     return Tuning::tiles_for(device.workers(), slices.count * height + bytes / Count{sizeof(Value)});
   }
 
-  static RIFFLE_INLINE void prefetch(const Team& team, const void* from, int bytes) {
-    for (int at = 0; at < bytes; at += 64)
-      team.prefetch(static_cast<const std::byte*>(from) + Tuning::prefetch_bytes + at);
-  }
-
   /// read_x(step, slot) gives the pack of x for the slots from that one on.
   template <class ReadX>
   RIFFLE_INLINE void add_steps(const Team& team, SliceHeader header, Sums (&totals)[packs],
                                const ReadX& read_x) const {
     const Value* values = product.slices.values(header);
     const int steps = header.steps();
+    // The slices ahead are prefetched at the pace at which this one is used.
+    const auto* ahead = reinterpret_cast<const std::byte*>(values) + Tuning::prefetch_bytes;
+    const int pace = Format::size_of(header) / larger(steps, 1);
     for (int step = 0; step < steps;) {
       Sums runs[packs] = {};
       for (const int end = smaller(steps, step + run_length); step < end; ++step, values += height) {
-        prefetch(team, values, height * sizeof(Value));
+        for (unsigned at = 0; at <= height * sizeof(Value); at += 64) team.prefetch(ahead + at);
+        ahead += pace;
         for (int pack = 0; pack < packs; ++pack) {
           const Value* own = values + pack * Sums::size;
           runs[pack] +=
@@ -226,12 +225,12 @@ struct SlicesByOneLane {
         return x[difference];
       });
     };
-    prefetch(team, origins, Format::size_of(header) - Format::value_bytes(header.steps()));
     if (slots[height - 1].stored_length != header.steps()) {
       typename Sums::Limits lengths[packs];
       for (int pack = 0; pack < packs; ++pack) {
+        // An absent piece's sum is never delivered, so it needs no mask.
         lengths[pack] = Sums::Limits::generate(
-            [&](int at) RIFFLE_INLINED { return slots[pack * Sums::size + at].length(); });
+            [&](int at) RIFFLE_INLINED { return slots[pack * Sums::size + at].stored_length; });
       }
       add_steps(team, header, totals, [&](int step, int first) RIFFLE_INLINED {
         return gather(step, first).kept_below(step, lengths[first / Sums::size]);

@@ -32,12 +32,11 @@ class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>
 
  public:
   ChosenSpmv(const Device& device, const Matrix& a, const SpmvPlanOptions& options) {
-    const bool keeps_rows = options.layout == SpmvLayout::automatic
-                                ? a.rows + a.nnz < Device::Tuning::Spmv::least_sliced_work
-                                : options.layout == SpmvLayout::rows;
-    if (keeps_rows || transposes(options.op)) csr_.emplace(device, a, options.op);
+    const bool automatic = options.layout == SpmvLayout::automatic;
+    if (transposes(options.op)) csr_.emplace(device, a, options.op);
     const Matrix applied = csr_ ? csr_->ref() : a;
-    if (keeps_rows) {
+    if (automatic ? rows_are_quicker(applied) : options.layout == SpmvLayout::rows) {
+      if (!csr_) csr_.emplace(device, a, options.op);
       rows_ = divide_rows<Wide<Value>>(device, applied, Tenure::plan);
     } else {
       slices_.emplace(device, applied, SpmvPlanOptions{csr_ ? Op::none : options.op, options.layout});
@@ -66,6 +65,15 @@ class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>
   }
 
  private:
+  static bool rows_are_quicker(const Matrix& a) {
+    using Tuning = typename Device::Tuning::Spmv;
+    if constexpr (has_one_lane<Device>) {
+      return reads_are_scattered(a, Tuning::widest_sliced(a.rows, a.nnz));
+    } else {
+      return a.rows + a.nnz < Tuning::least_sliced_work;
+    }
+  }
+
   template <class Scalar>
   void multiply(const Device& device, const Scalar* x, Update<Scalar> update, Scalar* y) {
     if (slices_) return slices_->multiply(device, x, update, y);

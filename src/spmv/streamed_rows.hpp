@@ -21,7 +21,11 @@ struct StreamedRows {
 
   RIFFLE_INLINE Scalar sum_short_run(const Team& team, Count begin, Count end) const {
     constexpr int line = 8;
-    const auto term = product.terms(team);
+    const auto term = [&](Count entry) RIFFLE_INLINED {
+      if constexpr (Lead > 0)
+        team.prefetch(product.x_from_base + product.a.columns[smaller(entry + Lead, product.a.nnz - 1)]);
+      return product.terms(team)(entry);
+    };
     Scalar sum{};
     for (; end - begin >= line; begin += line) {
       product.prefetch(team, begin + Tuning::prefetch_entries);

@@ -107,6 +107,17 @@ TEST_CASE("spmv: rows on both sides of every level of runs and every tile size",
                           Size::large);
 }
 
+TEST_CASE("spmv: scattered columns, whose part of x is prefetched, up to the last entry", "[spmv]") {
+  Random random(41);
+  std::vector<Count> lengths(9000);
+  for (Count& length : lengths) length = below(random, below(random, 30) == 0 ? 600 : 12);
+  lengths.back() = 256;
+  const Csr<double> a = with_row_lengths(random, lengths, 400000);
+  check_against_reference(random, a, Op::none, Size::large);
+  const Cpu exec = own_threads(2);
+  CHECK(spmv_plan(exec, upload(exec, a)).summary().layout == SpmvLayout::rows);
+}
+
 TEST_CASE("spmv: long stretches of empty rows", "[spmv]") {
   Random random(4);
   std::vector<Count> lengths(30000);

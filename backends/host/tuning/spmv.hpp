@@ -31,19 +31,23 @@ struct HostTuning::Spmv {
   static constexpr int row_blocks_per_band = 16;
   static constexpr int row_visits_per_entry = 2;
 
-  /// Slices are faster than CSR at any size.
-  static constexpr Count least_sliced_work = 0;
+  /// Beyond this a core's cache cannot hold x.
+  static constexpr Count cached_columns = 1 << 18;
+  /// Slices of scattered columns are no smaller than CSR past 2^16 columns. They still pay on short rows,
+  /// until x needs prefetching.
+  static constexpr Count widest_sliced(Count rows, Count nnz) {
+    return nnz < 16 * rows ? cached_columns : 1 << 16;
+  }
   /// Pieces summed at once. More hide more latency, but need more padding and registers.
   static constexpr int slice_height = 8;
   static constexpr int long_rows_per_tile = 1024;
-  /// How far ahead the slices are prefetched.
-  static constexpr int prefetch_bytes = 4096;
+  /// How far ahead the slices are prefetched. A slice's columns follow its values, so this spans a whole one.
+  static constexpr int prefetch_bytes = 16384;
 
   /// Hot columns pay when x outgrows a core's cache, the matrix dwarfs them, and they are well used.
   struct Hot {
     static constexpr int hot_bytes = 512 << 10;
   };
-  static constexpr Count cached_columns = 1 << 18;
   static constexpr Count least_hot_entries = 1 << 22;
   static constexpr double least_hot_share = 0.3;
 };
