@@ -9,6 +9,7 @@ template <class Device, class Step>
 struct ForEachWarp {
   using Team = TeamOf<Device, 128>;
   using Scratch = NoScratch;
+  static constexpr bool vectorised = is_vectorised<Step>;
 
   Count size;
   Count items_per_tile;
@@ -21,12 +22,12 @@ struct ForEachWarp {
   }
 };
 
-/// Calls step(warp, i) for each i below `size`. A CPU's threads take consecutive items, in tiles of at
-/// least a few dozen.
+/// Calls step(warp, i) for each i below `size`. A CPU's threads take consecutive items, in tiles of a few
+/// dozen, or fewer if a step has thousands of `entries`.
 template <class Device, class Step>
-void for_each_warp(const Device& device, const char* label, Count size, const Step& step) {
+void for_each_warp(const Device& device, const char* label, Count size, const Step& step, Count entries = 0) {
   using Kernel = ForEachWarp<Device, Step>;
-  const Count items_per_tile = Kernel::Team::lanes == 1 ? 64 : Kernel::Team::warps;
+  const Count items_per_tile = has_one_lane<Device> ? 64 / (entries / 256 + 1) + 1 : Kernel::Team::warps;
   launch(device, label, divide_up(size, items_per_tile), Kernel{size, items_per_tile, step});
 }
 

@@ -22,7 +22,8 @@ void RowDots<Device, Value, Offset, Index>::of_pairs(const Device& device, const
                         may_take_workspace(device, Tenure::one_call);
   const Buffer<Value> norm = row_norms(device, a, pairs.a_row, one_norm ? 1 : 0);
   for_each_warp(device, "riffle::row_dots::pairs", pairs.count,
-                PairDot<Value, Offset>{a, b, pairs, similarity, norm.data(), dots});
+                PairDot<Value, Offset>{a, b, pairs, similarity, norm.data(), dots},
+                b.entries / larger<Count>(b.rows, 1));
 }
 
 template <class Device, class Value, class Offset, class Index>

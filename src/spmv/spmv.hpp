@@ -4,8 +4,8 @@
 #include <optional>
 #include <riffle/detail/kernels/spmv.hpp>
 
+#include "primitives/scatter_columns.hpp"
 #include "spmv/multiply_rows.hpp"
-#include "spmv/scatter_columns.hpp"
 #include "spmv/sliced_matrix.hpp"
 #include "spmv/stored_matrix.hpp"
 
@@ -16,7 +16,14 @@ void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, co
           Update<Scalar> update, Scalar* y) {
   if (transposes(op)) {
     if constexpr (has_one_lane<Device>) {
-      if (scatter_columns(device, vector_product(a, op, x, update, y))) return;
+      const auto terms_of = [x, values = a.values, conjugated = conjugates(op)](Count row) {
+        return [=, factor = x[row]](Count entry) {
+          return as_factor<Scalar>(values[entry], conjugated) * factor;
+        };
+      };
+      if (scatter_columns(device, a.pattern(), terms_of,
+                          [=](Count column, Scalar sum) { update(y + column, sum); }))
+        return;
     }
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, op, transposed);

@@ -25,12 +25,6 @@ struct HostTuning::Spmv {
   static constexpr int own_row = 2048;
   static constexpr int whole_row = own_row;
 
-  /// A transposed product scatters into one band of columns for each thread. Finer blocks of rows let a band
-  /// skip more of the rows that miss it. Past some visits to rows, transposing is quicker.
-  static constexpr int least_band_entries = 4096;
-  static constexpr int row_blocks_per_band = 16;
-  static constexpr int row_visits_per_entry = 2;
-
   /// Beyond this a core's cache cannot hold x.
   static constexpr Count cached_columns = 1 << 18;
   /// Slices of scattered columns are no smaller than CSR past 2^16 columns. They still pay on short rows,

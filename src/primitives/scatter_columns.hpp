@@ -1,0 +1,200 @@
+// Sums over each column of a matrix for teams of one lane, without a transpose.
+//
+// Each tile owns a band of columns and walks, in order, the rows that reach into it. A column therefore
+// meets its terms in the order of the transpose's row, and keeps its place in the fixed order of additions.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "primitives/jobs.hpp"
+#include "primitives/workspace.hpp"
+#include "team/fixed_order_sum.hpp"
+
+namespace riffle::detail {
+
+/// The least and greatest column of a block of rows. `least` is the greater if the rows are empty.
+struct ColumnSpan {
+  Count least;
+  Count greatest;
+};
+
+template <class Offset, class Index>
+ColumnSpan span_of_rows(const PatternRef<Offset, Index>& a, Count first, Count end) {
+  ColumnSpan span{a.cols, -1};
+  for (Count row = first; row < end; ++row) {
+    if (a.row_length(row) == 0) continue;
+    span = {smaller<Count>(span.least, a.column(a.row_begin(row))),
+            larger<Count>(span.greatest, a.column(a.row_end(row) - 1))};
+  }
+  return span;
+}
+
+/// A sum in the fixed order for each column. A level holds an open run of the totals of the level below,
+/// and is written before it is read, so a column with few terms never touches the upper ones.
+template <class Scalar, class Offset>
+struct ColumnSums {
+  struct Open {
+    Scalar run;
+    Offset terms;
+  };
+
+  Count cols;
+  Open* open;
+  Scalar* levels;
+
+  static Count levels_for(Count most_terms) {
+    return most_terms < run_length ? 0 : 1 + levels_for(most_terms / run_length);
+  }
+
+  RIFFLE_INLINE void add(Count column, Scalar term) const {
+    open[column].run += term;
+    if ((++open[column].terms & (run_length - 1)) == 0) [[unlikely]]
+      close_run(column);
+  }
+
+  RIFFLE_INLINE void close_run(Count column) const {
+    Scalar total = std::exchange(open[column].run, Scalar{});
+    Scalar* level = levels + column;
+    for (auto totals = static_cast<std::uint64_t>(open[column].terms) / run_length;;
+         totals /= run_length, level += cols) {
+      *level = total = totals % run_length == 1 ? total : *level + total;
+      if (totals % run_length != 0) return;
+    }
+  }
+
+  [[nodiscard]] RIFFLE_INLINE Scalar total(Count column) const {
+    Scalar sum = open[column].run;
+    Count at = column;
+    for (Count totals = open[column].terms / run_length; totals > 0; totals /= run_length, at += cols) {
+      if (totals % run_length != 0) sum += levels[at];
+    }
+    return sum;
+  }
+};
+
+template <class Device, class Scalar, class Offset, class Index, class TermsOf, class Finish>
+struct ScatterColumns {
+  using Sums = ColumnSums<Scalar, Offset>;
+  using Team = TeamOf<Device, 1>;
+  using Scratch = NoScratch;
+
+  PatternRef<Offset, Index> a;
+  TermsOf terms_of;
+  Finish finish;
+  Count block_rows;
+  const ColumnSpan* spans;
+  const Count* band_starts;
+  Sums sums;
+
+  /// The first entry of a row in or after `column`. The choice of half is a move, not a branch to predict.
+  [[nodiscard]] RIFFLE_INLINE Count first_from(Count begin, Count end, Count column) const {
+    for (Count size = end - begin; size > 1; size -= size / 2)
+      begin += a.column(begin + size / 2 - 1) < column ? size / 2 : 0;
+    return begin + (a.column(begin) < column ? 1 : 0);
+  }
+
+  /// The flags say whether the rows may pass the band's first and last column. A row's terms go to different
+  /// columns, so it can be walked from whichever end is inside.
+  template <bool Below, bool Above>
+  [[gnu::noinline]] void scatter_block(Count block, Count first, Count last) const {
+    const ScatterColumns own = *this;
+    for (Count row = block * block_rows, rows = smaller(a.rows, row + block_rows); row < rows; ++row) {
+      Count begin = own.a.row_begin(row);
+      Count end = own.a.row_end(row);
+      const auto term = own.terms_of(row);
+      if constexpr (Below && !Above) {
+        while (begin < end-- && own.a.column(end) >= first) own.sums.add(own.a.column(end), term(end));
+      } else {
+        if constexpr (Below) {
+          if (begin == end || own.a.column(end - 1) < first) continue;
+          if (own.a.column(begin) < first) begin = own.first_from(begin, end, first);
+        }
+        for (; begin < end && (!Above || own.a.column(begin) < last); ++begin)
+          own.sums.add(own.a.column(begin), term(begin));
+      }
+    }
+  }
+
+  RIFFLE_INLINE void operator()(const Team& /*team*/, Scratch& /*scratch*/, Count band) const {
+    const Count first = band_starts[band];
+    const Count last = band_starts[band + 1];
+    // Columns are cleared just before their first use, while they can still stay in the cache.
+    Count cleared = first;
+    const auto clear_up_to = [&](Count end) {
+      for (; cleared < end; ++cleared) sums.open[cleared] = {};
+    };
+    for (Count block = 0; first < last && block * block_rows < a.rows; ++block) {
+      const auto [least, greatest] = spans[block];
+      if (least >= last || greatest < first) continue;
+      clear_up_to(smaller(last, greatest + 1));
+      if (least < first) {
+        greatest < last ? scatter_block<true, false>(block, first, last)
+                        : scatter_block<true, true>(block, first, last);
+      } else {
+        greatest < last ? scatter_block<false, false>(block, first, last)
+                        : scatter_block<false, true>(block, first, last);
+      }
+    }
+    clear_up_to(last);
+    for (Count column = first; column < last; ++column) finish(column, sums.total(column));
+  }
+};
+
+/// The first column of each of some bands with about equally many entries, by a sample, then `a.cols`.
+template <class Offset, class Index>
+std::vector<Count> balance_bands(const PatternRef<Offset, Index>& a, Count bands) {
+  if (bands == 1) return {0, a.cols};
+  constexpr Count samples_per_band = 32;
+  std::vector<Index> samples(bands * samples_per_band);
+  for (Count i = 0; i < std::ssize(samples); ++i) samples[i] = a.column(i * a.nnz / std::ssize(samples));
+  std::ranges::sort(samples);
+  std::vector<Count> starts(bands + 1);
+  for (Count band = 1; band < bands; ++band) starts[band] = samples[band * samples_per_band];
+  starts[bands] = a.cols;
+  return starts;
+}
+
+/// Calls finish(column, sum) with the sum of terms_of(row)(entry) over each column. Does nothing and returns
+/// false unless the rows are canonical, and reach into so few bands that this is quicker than transposing.
+template <class Device, class Offset, class Index, class TermsOf, class Finish>
+bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
+                     const Finish& finish) {
+  using Tuning = typename Device::Tuning::Scatter;
+  using Scalar = decltype(terms_of(0)(0));
+  using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
+  if (!a.facts.canonical || a.nnz == 0) return false;
+  const Count bands = smaller<Count>(device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries));
+  const std::vector<Count> starts = balance_bands(a, bands);
+  const Count block_rows =
+      smaller(divide_up(a.rows, bands * Tuning::row_blocks_per_band), Tuning::most_block_rows);
+  std::vector<ColumnSpan> spans(divide_up(a.rows, block_rows), {0, a.cols - 1});
+  if (bands > 1) {
+    run_jobs(device, "riffle::scatter_columns::spans", std::ssize(spans),
+             [&](const auto& /*team*/, Count block) {
+               spans[block] = span_of_rows(a, block * block_rows, smaller(a.rows, (block + 1) * block_rows));
+             });
+  }
+
+  Count row_visits = 0;
+  for (const auto [least, greatest] : spans) {
+    const Count crossed =
+        std::ranges::upper_bound(starts, greatest) - std::ranges::upper_bound(starts, least);
+    row_visits += block_rows * larger<Count>(crossed, 0);
+  }
+  if (row_visits > Tuning::row_visits_per_entry * (a.nnz + a.cols)) return false;
+
+  const Buffer<typename Kernel::Sums::Open> open(device, a.cols);
+  const Buffer<Scalar> levels(device, a.cols * Kernel::Sums::levels_for(a.rows));
+  launch(device, "riffle::scatter_columns", bands,
+         Kernel{a,
+                terms_of,
+                finish,
+                block_rows,
+                spans.data(),
+                starts.data(),
+                {a.cols, open.data(), levels.data()}});
+  return true;
+}
+
+}  // namespace riffle::detail
