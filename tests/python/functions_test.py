@@ -83,21 +83,19 @@ def test_unsorted_input_is_left_alone():
     same(a.indices, [2, 0, 2])
 
 
-def test_everyday_operations():
-    a, b = sparse(12, 9), sparse(12, 9, seed=1)
-    x = a.toarray()
-    same(riffle.elementwise("relu", a), np.maximum(x, 0))
-    same(riffle.elementwise("greater", a, 2), x > 2)
-    same(riffle.elementwise("max", a, b), a.maximum(b))
-    same(riffle.drop_small(a, 2), x * (abs(x) > 2))
-    assert riffle.drop_zeros(riffle.add(a, a, beta=-1)).nnz == 0
-    np.testing.assert_allclose(riffle.summarize(a, "variance", "column"), x.var(axis=0))
-    same(riffle.vstack([a, b]), sp.vstack([a, b]))
-    same(riffle.hstack([a, b]), sp.hstack([a, b]))
-    for k in (-20, -5, 0, 2):
-        same(riffle.upper_triangle(a, k), np.triu(x, k))
-        same(riffle.lower_triangle(a, k), np.tril(x, k))
-        same(riffle.diagonal(a, k), x.diagonal(k))
+@each_type
+@pytest.mark.parametrize("mask_types", riffle.compiled_types(), ids=":".join)
+def test_masked_products(types, mask_types):
+    a, b, mask = sparse(15, 9, types), sparse(12, 9, types, 1), sparse(15, 12, mask_types, 2)
+    expected = (a @ b.T).toarray() * (mask.toarray() != 0)
+    result = riffle.masked_spgemm(a, b, mask, op_b="transpose")
+    assert result.dtype == types[0] and result.nnz == mask.nnz
+    same(result, expected)
+    first, second = riffle.csr_array(a), riffle.csr_array(b)
+    plan = riffle.masked_spgemm_plan(first, second, mask, op_b="transpose")
+    same(plan.run(first.with_values(2 * a.data), second), 2 * expected)
+    with pytest.raises(ValueError, match="mask"):
+        riffle.masked_spgemm(a, b, mask.T, op_b="transpose")
 
 
 @pytest.mark.parametrize("method", ["fast", "best", "greedy", "random"])

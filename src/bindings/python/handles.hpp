@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "arrays.hpp"
@@ -34,6 +35,7 @@ struct Matrix {
 struct Plan {
   std::vector<BorrowedPattern> patterns;
   std::shared_ptr<riffle_plan> handle;
+  std::optional<Matrix> result{};  ///< The pattern of a sparse result.
   /// A plan owns workspace, so its runs take turns.
   std::unique_ptr<std::mutex> turn = std::make_unique<std::mutex>();
 };

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _everyday, _products
+from . import _convert, _elementwise, _products, _reorganize, _statistics
 from ._kinds import SCIPY, dense_kind
 from ._matrix import Matrix, is_sparse
 from ._types import op_code
@@ -70,18 +70,18 @@ class csr_array(Matrix):
         return _products.add(self, other, alpha=-1) if is_sparse(other) else NotImplemented
 
     def __mul__(self, other: Any) -> Any:
-        return NotImplemented if other is None else _everyday.elementwise("multiply", self, other)
+        return NotImplemented if other is None else _elementwise.elementwise("multiply", self, other)
 
     __rmul__ = __mul__
 
     def __truediv__(self, other: Any) -> Any:
-        return NotImplemented if other is None else _everyday.elementwise("divide", self, other)
+        return NotImplemented if other is None else _elementwise.elementwise("divide", self, other)
 
     def __neg__(self) -> Any:
-        return _everyday.elementwise("negate", self)
+        return _elementwise.elementwise("negate", self)
 
     def __abs__(self) -> Any:
-        return _everyday.elementwise("abs", self)
+        return _elementwise.elementwise("abs", self)
 
     def __getitem__(self, key: Any) -> Any:
         """Rows, columns or both, by slices, lists or masks. At most one of the two may be a list or mask."""
@@ -90,7 +90,7 @@ class csr_array(Matrix):
             raise IndexError("csr_array: cannot pick single elements; write a[rows][:, columns] for a block")
         result = self
         for select, part, size in zip(
-            (_everyday.select_rows, _everyday.select_columns), keys, self.shape, strict=False
+            (_reorganize.select_rows, _reorganize.select_columns), keys, self.shape, strict=False
         ):
             if not (isinstance(part, slice) and part == slice(None)):
                 result = select(result, _positions(part, size))
@@ -112,7 +112,7 @@ class csr_array(Matrix):
     def _summarize(self, statistic: str, axis: int | None) -> Any:
         if axis not in _PER_AXIS:
             raise ValueError(f"{statistic}: axis is {axis} but a matrix has 2")
-        return _everyday.summarize(self, statistic, _PER_AXIS[axis])
+        return _statistics.summarize(self, statistic, _PER_AXIS[axis])
 
     def sum(self, axis: int | None = None) -> Any:
         """The sum of all elements, or a dense vector of the sums along an axis."""
@@ -132,7 +132,7 @@ class csr_array(Matrix):
 
     def diagonal(self, k: int = 0) -> Any:
         """Diagonal k as a vector."""
-        return _everyday.diagonal(self, k)
+        return _reorganize.diagonal(self, k)
 
     def reshape(self, *shape: Any) -> Any:
         """The same elements, row after row, in two dimensions. One of them may be -1."""
@@ -145,11 +145,11 @@ class csr_array(Matrix):
             rows = elements // cols
         elif cols == -1 and rows > 0:
             cols = elements // rows
-        return _everyday.reshape(self, rows, cols)
+        return _reorganize.reshape(self, rows, cols)
 
     def toarray(self) -> Any:
         """The matrix as a dense array of the library that it came from."""
-        return _everyday.to_dense(self)
+        return _convert.to_dense(self)
 
     def to_scipy(self, *, copy: bool = True) -> Any:
         """A `scipy.sparse.csr_array`. Without a copy, do not sort or prune it while this matrix is in use."""

@@ -12,6 +12,7 @@ class Kind:
     """NumPy and SciPy. CuPy shares their spelling, and PyTorch overrides it."""
 
     on_gpu = False
+    index: Any = np.dtype("int32")  # The library's usual type for offsets and indices
 
     def __init__(self, library: Any, container: Any) -> None:
         self.library = library
@@ -36,6 +37,12 @@ class Kind:
         if x.dtype == dtype and (flags.c_contiguous or flags.f_contiguous) and (self.on_gpu or flags.aligned):
             return x
         return x.astype(dtype, order="C")
+
+    def writable(self, x: Any) -> Any:
+        """The array itself, for the kernels to change."""
+        if not self.on_gpu and not (x.flags.writeable and x.flags.aligned):
+            raise ValueError("riffle: an array that is changed in place must be writable and aligned")
+        return x
 
     def empty(self, shape: Any, dtype: Any) -> Any:
         return self.library.empty(shape, dtype)
@@ -79,6 +86,8 @@ class CupyKind(Kind):
 
 
 class TorchKind(Kind):
+    index = np.dtype("int64")
+
     def __init__(self, torch: Any, device: Any) -> None:
         super().__init__(torch, torch.sparse_csr_tensor)
         self.device = device
@@ -97,6 +106,13 @@ class TorchKind(Kind):
     def readable(self, x: Any, dtype: Any) -> Any:
         x = x.detach().to(getattr(self.library, dtype.name)).resolve_conj().resolve_neg()
         return x if x.ndim == 2 and x.T.is_contiguous() else x.contiguous()
+
+    def writable(self, x: Any) -> Any:
+        if x.is_conj() or x.is_neg():
+            raise ValueError(
+                "riffle: a tensor that is changed in place cannot be a conjugated or negated view"
+            )
+        return x.detach()
 
     def empty(self, shape: Any, dtype: Any) -> Any:
         return self.library.empty(shape, dtype=getattr(self.library, dtype.name), device=self.device)

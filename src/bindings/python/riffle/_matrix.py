@@ -63,9 +63,9 @@ class Matrix:
         """The number of stored entries."""
         return self.handle.nnz
 
-    def derived(self, handle: _core.Matrix) -> Self:
-        """A result of the same class, library and types."""
-        return self.__new__(type(self))._set(handle, self.kind, self.types)
+    def derived(self, handle: _core.Matrix, types: Types | None = None) -> Self:
+        """A result of the same class and library, and by default of the same types."""
+        return self.__new__(type(self))._set(handle, self.kind, types or self.types)
 
     def arrays(self) -> list[Any]:
         """The row offsets, columns and values, with no copy. The first two must not be changed."""
@@ -143,11 +143,24 @@ def index_list(a: Matrix, indices: Any) -> Any:
     return integers(a.kind, a.kind.asarray(indices), a.types.column)
 
 
-def like(given: Any, a: Matrix, handle: _core.Matrix) -> Any:
-    """A sparse result in the class of the argument `given`, which was wrapped as `a`."""
-    if isinstance(given, Matrix):
-        return a.derived(handle)
-    offsets, columns, values = map(a.kind.adopt, handle.arrays())
+def mask_for(a: Matrix, mask: Any, backend: Backend, threads: int | None) -> Matrix:
+    """A matrix with the pattern of `mask` and the index types of `a`. Its values mean nothing."""
+    matrix = wrapped(mask, backend, threads)
+    if matrix.types[1:] == a.types[1:]:
+        return matrix
+    offsets, columns, _ = matrix.arrays()
+    unread = matrix.kind.empty(matrix.nnz, a.dtype)
+    return Matrix.of_arrays(matrix.kind, matrix.shape, (offsets, columns, unread), a.types)
+
+
+def in_library(kind: Kind, handle: _core.Matrix) -> Any:
+    """A sparse result as a CSR matrix of this library."""
+    offsets, columns, values = map(kind.adopt, handle.arrays())
     if handle.shares_pattern:  # SciPy sorts and prunes in place, which must not reach the other matrix.
-        offsets, columns = a.kind.copy(offsets), a.kind.copy(columns)
-    return a.kind.csr(handle.shape, offsets, columns, values)
+        offsets, columns = kind.copy(offsets), kind.copy(columns)
+    return kind.csr(handle.shape, offsets, columns, values)
+
+
+def like(given: Any, a: Matrix, handle: _core.Matrix, types: Types | None = None) -> Any:
+    """A sparse result in the class of the argument `given`, which was wrapped as `a`."""
+    return a.derived(handle, types) if isinstance(given, Matrix) else in_library(a.kind, handle)

@@ -8,7 +8,7 @@ import numpy as np
 from . import _core
 from ._contexts import Backend, context_for
 from ._csr_array import csr_array
-from ._matrix import Matrix, dense_operand, operands
+from ._matrix import Matrix, dense_operand, mask_for, operands, wrapped
 from ._types import op_code
 
 
@@ -16,7 +16,7 @@ class _Plan:
     """Runs on the backend that it was made for, and on the stream that is current at the run."""
 
     def __init__(
-        self, make: Any, given: Sequence[Any], options: Sequence[int], backend: Backend, threads: int | None
+        self, make: Any, given: Sequence[Any], options: Sequence[Any], backend: Backend, threads: int | None
     ) -> None:
         self._backend, self._threads = backend, threads
         context, matrices = self._operands(given)
@@ -38,7 +38,7 @@ class _Plan:
 
 
 class SpgemmPlan(_Plan):
-    """Made by `spgemm_plan`."""
+    """Made by `spgemm_plan` and `masked_spgemm_plan`."""
 
     def run(self, a: csr_array, b: csr_array) -> Any:
         """The product of matrices with the planned patterns."""
@@ -98,6 +98,23 @@ def spgemm_plan(
 ) -> SpgemmPlan:
     """Plans op_a(a) op_b(b)."""
     return SpgemmPlan(_core.spgemm_plan, (a, b), (op_code(op_a), op_code(op_b)), backend, threads)
+
+
+def masked_spgemm_plan(
+    a: csr_array,
+    b: csr_array,
+    mask: Any,
+    *,
+    op_a: str = "none",
+    op_b: str = "none",
+    backend: Backend = None,
+    threads: int | None = None,
+) -> SpgemmPlan:
+    """Plans op_a(a) op_b(b) at the entries that `mask` stores."""
+    pattern = mask_for(wrapped(a, backend, threads), mask, backend, threads).handle
+    return SpgemmPlan(
+        _core.masked_spgemm_plan, (a, b), (pattern, op_code(op_a), op_code(op_b)), backend, threads
+    )
 
 
 def add_plan(a: csr_array, b: csr_array, *, backend: Backend = None, threads: int | None = None) -> AddPlan:

@@ -5,7 +5,7 @@ from typing import Any
 from . import _core
 from ._contexts import Backend, context_for
 from ._kinds import dense_kind
-from ._matrix import dense_operand, like, operands, wrapped
+from ._matrix import dense_operand, like, mask_for, operands, wrapped
 from ._types import op_code
 
 
@@ -21,6 +21,26 @@ def spgemm(
     """op_a(a) op_b(b). An op is "none", "transpose", "conjugate" or "conjugate_transpose"."""
     context, (left, right) = operands((a, b), backend, threads)
     return like(a, left, _core.spgemm(context, left.handle, right.handle, op_code(op_a), op_code(op_b)))
+
+
+def masked_spgemm(
+    a: Any,
+    b: Any,
+    mask: Any,
+    *,
+    op_a: str = "none",
+    op_b: str = "none",
+    backend: Backend = None,
+    threads: int | None = None,
+) -> Any:
+    """op_a(a) op_b(b) at the entries that `mask` stores. One that no product reaches is a stored zero."""
+    context, (left, right) = operands((a, b), backend, threads)
+    pattern = mask_for(left, mask, backend, threads).handle
+    return like(
+        a,
+        left,
+        _core.masked_spgemm(context, left.handle, right.handle, pattern, op_code(op_a), op_code(op_b)),
+    )
 
 
 def add(

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Collection
+from enum import Enum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +26,13 @@ COMPILED = [Types(*(np.dtype(_CODES[code]) for code in codes)) for codes in _cor
 def compiled_types() -> list[tuple[str, ...]]:
     """The (value, offset, index) types that cross with no copy."""
     return [tuple(dtype.name for dtype in types) for types in COMPILED]
+
+
+def codes(types: Types) -> list[int]:
+    """How the compiled module names these types, which must be compiled."""
+    if types not in COMPILED:
+        raise TypeError(f"riffle: this build lacks {tuple(t.name for t in types)}; it has {compiled_types()}")
+    return _core.types[COMPILED.index(types)]
 
 
 def choose(given: Types, nnz: int, extent: int) -> Types:
@@ -69,6 +77,17 @@ def check_name(argument: str, name: str, names: Collection[str]) -> str:
 
 def code_of(argument: str, name: str, names: tuple[str, ...]) -> int:
     return names.index(check_name(argument, name, names))
+
+
+def member(argument: str, name: str, names: type[Enum]) -> Enum:
+    """The enumerator of this name."""
+    members = _members(names)
+    return members[check_name(argument, name, members)]
+
+
+@functools.cache
+def _members(names: type[Enum]) -> dict[str, Enum]:
+    return dict(names.__members__)
 
 
 def op_code(op: str) -> int:
