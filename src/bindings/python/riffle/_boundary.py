@@ -4,11 +4,11 @@ from typing import Any
 
 from . import _core
 from ._contexts import Backend
-from ._matrix import index_list, like, operands
+from ._matrix import index_list, like, operand
 
 
 def _zero(function: Any, a: Any, lines: Any, diagonal: complex, backend: Backend, threads: int | None) -> Any:
-    context, (matrix,) = operands((a,), backend, threads, diagonal)
+    context, matrix = operand(a, backend, threads, diagonal)
     return like(a, matrix, function(context, matrix.handle, index_list(matrix, lines), complex(diagonal)))
 
 
@@ -35,5 +35,5 @@ def zero_rows_and_columns(
 
 def shift_diagonal(a: Any, shift: complex, *, backend: Backend = None, threads: int | None = None) -> Any:
     """a + shift I. The whole diagonal must be stored."""
-    context, (matrix,) = operands((a,), backend, threads, shift)
+    context, matrix = operand(a, backend, threads, shift)
     return like(a, matrix, _core.shift_diagonal(context, matrix.handle, complex(shift)))

@@ -29,9 +29,7 @@ def release_memory() -> None:
 def context_for(kind: Kind, backend: Backend = None, threads: int | None = None) -> _core.Context:
     stream, owner = kind.stream() if kind.on_gpu else (None, None)
     key = (backend, threads, stream)
-    if key not in _contexts:
-        _contexts.setdefault(key, (_create(backend, threads, stream), owner))
-    return _contexts[key][0]
+    return (_contexts.get(key) or _contexts.setdefault(key, (_create(backend, threads, stream), owner)))[0]
 
 
 def _create(backend: Backend, threads: int | None, stream: int | None) -> _core.Context:

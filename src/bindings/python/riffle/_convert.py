@@ -9,7 +9,7 @@ import numpy as np
 from . import _core
 from ._contexts import Backend, context_for
 from ._kinds import SCIPY
-from ._matrix import dense_operand, in_library, like, operands
+from ._matrix import dense_operand, in_library, like, operand
 from ._types import Types, choose, codes, integers
 
 
@@ -32,8 +32,8 @@ def from_dense(x: Any, *, backend: Backend = None, threads: int | None = None) -
 
 def to_dense(a: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The matrix as a dense array."""
-    context, (matrix,) = operands((a,), backend, threads)
-    result = matrix.kind.empty(matrix.shape, matrix.dtype)
+    context, matrix = operand(a, backend, threads)
+    result = matrix.kind.empty(matrix.shape, matrix.types.value)
     _core.to_dense(context, matrix.handle, result)
     return result
 
@@ -63,7 +63,7 @@ def to_blocks(
 ) -> BlockCsrMatrix:
     """The blocks that hold an entry, filled up with zeros. The block size must divide the shape."""
     rows, cols = block_size
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     offsets, columns, values = map(matrix.kind.adopt, _core.to_blocks(context, matrix.handle, rows, cols))
     return BlockCsrMatrix(matrix.shape, offsets, columns, values.reshape(len(columns), rows, cols))
 
@@ -92,7 +92,7 @@ def from_blocks(a: BlockCsrMatrix, *, backend: Backend = None, threads: int | No
 
 def convert_values(a: Any, dtype: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The same pattern with values of another compiled type. No finite value may become infinite."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     types = matrix.types._replace(value=np.dtype(dtype))
     return like(a, matrix, _core.convert_values(context, matrix.handle, codes(types)[0]), types)
 
@@ -101,6 +101,6 @@ def convert(
     a: Any, value: Any, offset: Any, index: Any, *, backend: Backend = None, threads: int | None = None
 ) -> Any:
     """A copy with these types, one of `compiled_types()`. Every value and size must fit."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     types = Types(np.dtype(value), np.dtype(offset), np.dtype(index))
     return like(a, matrix, _core.convert(context, matrix.handle, codes(types)), types)

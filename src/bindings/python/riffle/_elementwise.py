@@ -5,7 +5,7 @@ from typing import Any
 
 from . import _core
 from ._contexts import Backend
-from ._matrix import dense_operand, is_sparse, like, operands
+from ._matrix import dense_operand, is_sparse, like, operand, operands
 from ._types import member
 
 
@@ -17,17 +17,17 @@ def elementwise(
     `b` is a number, a sparse matrix, or a dense array that broadcasts to a's shape.
     """
     if b is None:
-        context, (left,) = operands((a,), backend, threads)
+        context, left = operand(a, backend, threads)
         return like(a, left, _core.unary(context, left.handle, member("function", function, _core.Unary)))
     binary = member("function", function, _core.Binary)
     if isinstance(b, numbers.Complex):
-        context, (left,) = operands((a,), backend, threads, b)
+        context, left = operand(a, backend, threads, b)
         return like(a, left, _core.with_number(context, left.handle, binary, complex(b)))
     if is_sparse(b):
         context, (left, right) = operands((a, b), backend, threads)
         return like(a, left, _core.with_sparse(context, left.handle, binary, right.handle))
     kind, b = dense_operand(b)
-    context, (left,) = operands((a,), backend, threads, kind.dtype(b))
+    context, left = operand(a, backend, threads, kind.dtype(b))
     dense = kind.library.broadcast_to(kind.readable(b, left.dtype), left.shape)
     return like(a, left, _core.with_dense(context, left.handle, binary, dense))
 
@@ -41,7 +41,7 @@ def scale(alpha: complex, a: Any, *, backend: Backend = None, threads: int | Non
 
 def _with_vector(function: Any, a: Any, x: Any, backend: Backend, threads: int | None) -> Any:
     kind, x = dense_operand(x)
-    context, (matrix,) = operands((a,), backend, threads, kind.dtype(x))
+    context, matrix = operand(a, backend, threads, kind.dtype(x))
     return like(a, matrix, function(context, matrix.handle, kind.readable(x, matrix.dtype)))
 
 
@@ -72,7 +72,7 @@ def add_to_dense(
     if not hasattr(y, "__dlpack__"):
         raise TypeError(f"add_to_dense: y must be an array but is a {type(y).__name__}")
     kind, y = dense_operand(y)
-    context, (matrix,) = operands((a,), backend, threads, alpha, kind.dtype(y))
+    context, matrix = operand(a, backend, threads, alpha, kind.dtype(y))
     if kind.dtype(y) != matrix.dtype:
         raise TypeError(f"add_to_dense: the sum is of {matrix.dtype} but y is of {kind.dtype(y)}")
     _core.add_to_dense(context, complex(alpha), matrix.handle, kind.writable(y))
@@ -83,13 +83,13 @@ def drop(
 ) -> Any:
     """`a` without the entries for which a comparison with `threshold`, such as "less", holds."""
     chosen = member("comparison", comparison, _core.Binary)
-    context, (matrix,) = operands((a,), backend, threads, threshold)
+    context, matrix = operand(a, backend, threads, threshold)
     return like(a, matrix, _core.drop(context, matrix.handle, chosen, complex(threshold)))
 
 
 def drop_small(a: Any, tolerance: float, *, backend: Backend = None, threads: int | None = None) -> Any:
     """`a` without the entries whose magnitude is at most `tolerance`. NaNs stay."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.drop_small(context, matrix.handle, tolerance))
 
 

@@ -129,6 +129,14 @@ def operands(
     return context_for(matrices[0].kind, backend, threads), matrices
 
 
+def operand(a: Any, backend: Backend, threads: int | None, *dtypes: Any) -> tuple[_core.Context, Matrix]:
+    """The same for one argument. On a small matrix, `operands` takes as long as the kernel."""
+    if isinstance(a, Matrix) and a.source is None and not dtypes:
+        return context_for(a.kind, backend, threads), a
+    context, (matrix,) = operands((a,), backend, threads, *dtypes)
+    return context, matrix
+
+
 def dense_operand(x: Any) -> tuple[Kind, Any]:
     """A dense argument of a call that has no gradient."""
     kind = dense_kind(x)

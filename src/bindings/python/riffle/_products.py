@@ -5,7 +5,7 @@ from typing import Any
 from . import _core
 from ._contexts import Backend, context_for
 from ._kinds import dense_kind
-from ._matrix import dense_operand, like, mask_for, operands, wrapped
+from ._matrix import dense_operand, like, mask_for, operand, operands, wrapped
 from ._types import op_code
 
 
@@ -59,19 +59,19 @@ def add(
 
 def transpose(a: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The transpose, as CSR."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.transpose(context, matrix.handle, op_code("transpose")))
 
 
 def conjugate_transpose(a: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The conjugate transpose, as CSR."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.transpose(context, matrix.handle, op_code("conjugate_transpose")))
 
 
 def canonicalize(a: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """A copy with sorted rows and summed duplicates."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.canonicalize(context, matrix.handle))
 
 
@@ -100,7 +100,7 @@ def times_dense(
         return differentiable_product(matrix, x, op, backend, threads)
     dtype = matrix.types.value
     if kind.dtype(x) != dtype:
-        _, (matrix,) = operands((matrix,), backend, threads, kind.dtype(x))
+        _, matrix = operand(matrix, backend, threads, kind.dtype(x))
         dtype = matrix.types.value
     y = kind.empty((matrix.shape[op & 1], *x.shape[1:]), dtype)
     product = _core.spmv if x.ndim == 1 else _core.spmm
@@ -119,7 +119,7 @@ def sddmm(
 ) -> Any:
     """The values of g op(x) at the stored entries of `pattern`, in their order."""
     (g_kind, g), (x_kind, x) = dense_operand(g), dense_operand(x)
-    context, (a,) = operands((pattern,), backend, threads, g_kind.dtype(g), x_kind.dtype(x))
+    context, a = operand(pattern, backend, threads, g_kind.dtype(g), x_kind.dtype(x))
     values = g_kind.empty(a.nnz, a.dtype)
     _core.sddmm(
         context, a.handle, g_kind.readable(g, a.dtype), x_kind.readable(x, a.dtype), op_code(op), values

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _core
 from ._contexts import Backend
-from ._matrix import index_list, like, operands, wrapped
+from ._matrix import index_list, like, operand, operands, wrapped
 from ._types import integers, member
 
 
@@ -30,19 +30,19 @@ def hstack(parts: Sequence[Any], *, backend: Backend = None, threads: int | None
 
 def reshape(a: Any, rows: int, cols: int, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The same elements, row after row, in another shape."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.reshape(context, matrix.handle, rows, cols))
 
 
 def select_rows(a: Any, rows: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The listed rows, in the list's order and with its repeats."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.select_rows(context, matrix.handle, index_list(matrix, rows)))
 
 
 def select_columns(a: Any, columns: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The listed columns, in the list's order and with its repeats."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.select_columns(context, matrix.handle, index_list(matrix, columns)))
 
 
@@ -51,7 +51,7 @@ def row_order(
 ) -> Any:
     """The list of rows that puts them in the stable "ascending" or "descending" order of their real keys."""
     chosen = member("order", order, _core.SortOrder)
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     kind = matrix.kind
     keys = kind.asarray(keys)
     dtype = np.promote_types(kind.dtype(keys), "float32" if kind.dtype(keys).kind == "f" else "int32")
@@ -75,20 +75,21 @@ def sort_rows(
 
 def upper_triangle(a: Any, k: int = 0, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The entries from diagonal k up."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.upper_triangle(context, matrix.handle, k))
 
 
 def lower_triangle(a: Any, k: int = 0, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The entries from diagonal k down."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(a, matrix, _core.lower_triangle(context, matrix.handle, k))
 
 
 def diagonal(a: Any, k: int = 0, *, backend: Backend = None, threads: int | None = None) -> Any:
     """Diagonal k as a vector."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     rows, cols = matrix.shape
-    result = matrix.kind.empty(max(0, min(rows + min(k, 0), cols - max(k, 0))), matrix.dtype)
+    size = min(rows + k, cols) if k < 0 else min(rows, cols - k)
+    result = matrix.kind.empty(max(0, size), matrix.types.value)
     _core.diagonal(context, matrix.handle, k, result)
     return result

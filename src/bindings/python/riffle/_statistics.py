@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._contexts import Backend
-from ._matrix import index_list, like, operands
+from ._matrix import Matrix, index_list, like, operand, operands
 from ._types import member
 
 _COUNT = np.dtype("int64")
@@ -26,24 +26,8 @@ def _measure(statistic: str | CentralMoment) -> Enum | int:
     return member("statistic", statistic, _core.Statistic)
 
 
-def _reduce(
-    function: Any,
-    a: Any,
-    options: tuple[Any, ...],
-    per: str,
-    dtype: Any,
-    backend: Backend,
-    threads: int | None,
-) -> Any:
-    """With no `dtype`, the result has that of the matrix."""
-    over = member("per", per, _core.Per)
-    context, (matrix,) = operands((a,), backend, threads)
-    rows, cols = matrix.shape
-    result = matrix.kind.empty(
-        {"row": rows, "column": cols, "matrix": 1}[per], matrix.dtype if dtype is None else dtype
-    )
-    function(context, matrix.handle, *options, over, result)
-    return result[0] if per == "matrix" else result
+def _size(a: Matrix, per: str) -> int:
+    return 1 if per == "matrix" else a.shape[per == "column"]
 
 
 def summarize(
@@ -55,24 +39,34 @@ def summarize(
     threads: int | None = None,
 ) -> Any:
     """A statistic, such as "sum", of each "row", each "column" or the "matrix". Absent entries are zeros."""
-    return _reduce(_core.summarize, a, (_measure(statistic),), per, None, backend, threads)
+    context, matrix = operand(a, backend, threads)
+    result = matrix.kind.empty(_size(matrix, per), matrix.types.value)
+    _core.summarize(context, matrix.handle, _measure(statistic), member("per", per, _core.Per), result)
+    return result[0] if per == "matrix" else result
+
+
+def _count(function: Any, a: Any, per: str, backend: Backend, threads: int | None) -> Any:
+    context, matrix = operand(a, backend, threads)
+    result = matrix.kind.empty(_size(matrix, per), _COUNT)
+    function(context, matrix.handle, member("per", per, _core.Per), result)
+    return result[0] if per == "matrix" else result
 
 
 def count_nonzeros(
     a: Any, per: str = "matrix", *, backend: Backend = None, threads: int | None = None
 ) -> Any:
     """How many elements of each "row", each "column" or the "matrix" are not zero."""
-    return _reduce(_core.count_nonzeros, a, (), per, _COUNT, backend, threads)
+    return _count(_core.count_nonzeros, a, per, backend, threads)
 
 
 def argmin(a: Any, per: str = "matrix", *, backend: Backend = None, threads: int | None = None) -> Any:
     """Where the first smallest element is, stored or not, or the first NaN. A "matrix" goes row after row."""
-    return _reduce(_core.argmin, a, (), per, _COUNT, backend, threads)
+    return _count(_core.argmin, a, per, backend, threads)
 
 
 def argmax(a: Any, per: str = "matrix", *, backend: Backend = None, threads: int | None = None) -> Any:
     """As `argmin`, for the largest."""
-    return _reduce(_core.argmax, a, (), per, _COUNT, backend, threads)
+    return _count(_core.argmax, a, per, backend, threads)
 
 
 def sum_of_products(
@@ -96,7 +90,7 @@ def summarize_groups(
 ) -> Any:
     """A sparse matrix whose entry (g, j) is the statistic of column j over the rows with label g."""
     measure = _measure(statistic)
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     return like(
         a, matrix, _core.summarize_groups(context, matrix.handle, measure, index_list(matrix, labels), groups)
     )
@@ -104,7 +98,7 @@ def summarize_groups(
 
 def covariance(a: Any, *, backend: Backend = None, threads: int | None = None) -> Any:
     """The sample covariances of a real matrix's columns, as a dense array."""
-    context, (matrix,) = operands((a,), backend, threads)
+    context, matrix = operand(a, backend, threads)
     result = matrix.kind.empty((matrix.shape[1], matrix.shape[1]), matrix.dtype)
     _core.covariance(context, matrix.handle, result)
     return result

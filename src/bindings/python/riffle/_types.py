@@ -79,15 +79,10 @@ def code_of(argument: str, name: str, names: tuple[str, ...]) -> int:
     return names.index(check_name(argument, name, names))
 
 
+@functools.cache
 def member(argument: str, name: str, names: type[Enum]) -> Enum:
     """The enumerator of this name."""
-    members = _members(names)
-    return members[check_name(argument, name, members)]
-
-
-@functools.cache
-def _members(names: type[Enum]) -> dict[str, Enum]:
-    return dict(names.__members__)
+    return names[check_name(argument, name, names.__members__)]
 
 
 def op_code(op: str) -> int:
