@@ -79,12 +79,15 @@ class AddPlan {
                                 detail::const_span(detail::pattern_refs<Exec>(terms)), result);
     pattern_ = result.pattern();
   }
+  /// Takes over the other plan, which must not run again.
   AddPlan(AddPlan&&) noexcept = default;
+  /// The same, by assignment.
   AddPlan& operator=(AddPlan&&) noexcept = default;
   ~AddPlan() = default;
 
   /// The sum's pattern. `CsrMatrix(plan.pattern(), values)` is the sum.
   [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return pattern_.nnz(); }
 
   /// Overwrites `values`, which has nnz() elements, with those of alpha a + beta b. Does not allocate or
@@ -114,6 +117,7 @@ class AddPlan {
     }
     for (std::size_t term = 0; term < terms.size(); ++term) terms_[term].replace(terms[term]);
   }
+  /// The same for a plan of two terms.
   template <Executor Exec>
   void accept(const Exec& exec, const Pattern& a, const Pattern& b) {
     accept(exec, std::vector{a, b});

@@ -65,6 +65,7 @@ class AssemblyPlan {
         map_(detail::assembly_map<detail::KernelType<Offset>>(detail::device_of(exec), triplets)),
         pattern_(detail::take_pattern<Offset, Index>(exec, map_)) {}
 
+  /// For Riffle's own use: the same on a given pattern.
   template <Executor Exec>
   AssemblyPlan(const Exec& exec, const Indices& triplets, const Pattern& pattern)
       : triplets_(triplets.size),
@@ -77,6 +78,7 @@ class AssemblyPlan {
 
   /// The assembled pattern, or the given one. `CsrMatrix(plan.pattern(), values)` is the matrix.
   [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return pattern_.nnz(); }
 
   /// Overwrites `values`, which has nnz() elements, with the sums of `triplet_values`. An entry that has no

@@ -5,6 +5,7 @@
 
 namespace riffle {
 
+/// How colors are chosen.
 enum class ColorMethod : std::uint8_t {
   fast,    ///< One greedy pass, in an order that keeps neighbouring rows together.
   best,    ///< Tries several orders and recolors: fewer colors for more time.
@@ -12,6 +13,7 @@ enum class ColorMethod : std::uint8_t {
   random,  ///< Random picks below an estimate of the colors needed, repaired in rounds.
 };
 
+/// Which vertices must differ in color.
 enum class ColorKind : std::uint8_t {
   distance1,  ///< Rows i and j differ if (i, j) or (j, i) is stored.
   distance2,  ///< They also differ if they have a neighbour in common.
@@ -26,6 +28,7 @@ enum class Symmetry : std::uint8_t {
   assume,  ///< Trust that there are none. If there are, the result may be neither valid nor reproducible.
 };
 
+/// Whether to even out the sizes of the color classes.
 enum class Balance : std::uint8_t {
   none,
   classes,  ///< Move vertices from large classes to small ones. Never adds a color.
@@ -33,6 +36,7 @@ enum class Balance : std::uint8_t {
 
 inline constexpr int most_color_effort = 1000;
 
+/// Options of `color` and `color_into`.
 struct ColorOptions {
   ColorMethod method = ColorMethod::fast;
   ColorKind kind = ColorKind::distance1;
@@ -43,8 +47,10 @@ struct ColorOptions {
   std::uint64_t seed = 0;
 };
 
+/// A number of edges.
 enum class Distance : std::uint8_t { one, two };
 
+/// Options of `independent_set` and `aggregate`.
 struct IndependentSetOptions {
   /// No two members of the set are this near, and every other vertex is this near to a member.
   Distance distance = Distance::two;

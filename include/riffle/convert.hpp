@@ -17,6 +17,7 @@ struct BlockCsrMatrix {
   Kokkos::View<const Value*, MemorySpace> values;
 };
 
+/// Takes the types from the pattern and the values.
 template <class Offset, class Index, class MemorySpace, detail::ArrayView View>
 BlockCsrMatrix(CsrPattern<Offset, Index, MemorySpace>, BlockSize, View)
     -> BlockCsrMatrix<detail::ElementOf<View>, Offset, Index, MemorySpace>;

@@ -33,7 +33,9 @@ class CsrMatrix : public CsrPattern<Offset, Index, MemorySpace> {
     }
   }
 
+  /// The matrix without its values.
   [[nodiscard]] const Pattern& pattern() const { return *this; }
+  /// The value of each entry.
   [[nodiscard]] const Values& values() const { return values_; }
 
   /// The same pattern, with its identity, over other values of any compiled type.
@@ -41,6 +43,7 @@ class CsrMatrix : public CsrPattern<Offset, Index, MemorySpace> {
   [[nodiscard]] auto with_values(const ValueView& values) const {
     return CsrMatrix<detail::ElementOf<ValueView>, Offset, Index, MemorySpace>(pattern(), values);
   }
+  /// The same over a raw array of nnz() values, which the caller keeps alive.
   template <class Other>
   [[nodiscard]] auto with_values(const Other* values) const {
     return with_values(
@@ -57,6 +60,7 @@ class CsrMatrix : public CsrPattern<Offset, Index, MemorySpace> {
   Values values_;
 };
 
+/// Takes the types from the pattern and the values.
 template <class Offset, class Index, class MemorySpace, detail::ArrayView ValueView>
 CsrMatrix(const CsrPattern<Offset, Index, MemorySpace>&, const ValueView&)
     -> CsrMatrix<detail::ElementOf<ValueView>, Offset, Index, MemorySpace>;

@@ -6,6 +6,7 @@
 
 namespace riffle {
 
+/// How far the arrays of a new matrix are trusted.
 enum class Validation : std::uint8_t {
   /// Check the arrays in one pass, which also learns whether the rows are sorted. Waits.
   full,
@@ -15,6 +16,7 @@ enum class Validation : std::uint8_t {
   skip_and_assume_canonical,
 };
 
+/// Options of `csr_pattern` and `csr_matrix`.
 struct CsrOptions {
   IndexBase base = IndexBase::zero;
   Validation validation = Validation::full;
@@ -51,14 +53,21 @@ class CsrPattern {
              facts},
         identity_(detail::new_pattern_identity()) {}
 
+  /// The number of rows.
   [[nodiscard]] Count rows() const { return ref_.rows; }
+  /// The number of columns.
   [[nodiscard]] Count cols() const { return ref_.cols; }
+  /// The number of stored entries, duplicates and zeros included.
   [[nodiscard]] Count nnz() const { return ref_.nnz; }
+  /// Where offsets and columns count from.
   [[nodiscard]] IndexBase base() const { return static_cast<IndexBase>(ref_.base); }
+  /// Where each row starts, and where the last one ends.
   [[nodiscard]] const Offsets& row_offsets() const { return row_offsets_; }
+  /// The column of each entry.
   [[nodiscard]] const Columns& columns() const { return columns_; }
   /// Whether every row is known to be sorted and free of duplicates.
   [[nodiscard]] bool is_canonical() const { return ref_.facts.canonical; }
+  /// Shared by copies and by `with_values`, and by no pattern that was built separately.
   [[nodiscard]] std::uint64_t identity() const { return identity_; }
 
   /// For Riffle's own use: the pattern as kernels on `Exec` take it.

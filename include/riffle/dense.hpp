@@ -65,6 +65,7 @@ class ReductionPlan {
   ReductionPlan(const Exec& exec, Count size, detail::Tenure tenure)
       : size_(size), workspace_(detail::reduction_workspace(detail::device_of(exec), size, tenure)) {}
 
+  /// As the free `dot` that fills a View.
   template <detail::ArrayView XView, detail::ArrayView YView, detail::ScalarView Result>
   void dot(const Exec& exec, const XView& x, const YView& y, const Result& result) {
     const Count size = detail::common_size("dot", x, y);
@@ -74,6 +75,7 @@ class ReductionPlan {
         detail::scalar_data<Exec>("dot", "result", result));
   }
 
+  /// As the free `norm2` that fills a View.
   template <detail::ArrayView XView, detail::ScalarView Result>
   void norm2(const Exec& exec, const XView& x, const Result& result) {
     const auto size = static_cast<Count>(x.extent(0));
@@ -93,6 +95,7 @@ class ReductionPlan {
   detail::Buffer<std::byte> workspace_;
 };
 
+/// A plan for dots and norms of vectors of up to `size` elements. Allocates.
 template <Executor Exec>
 ReductionPlan<Exec> reduction_plan(const Exec& exec, Count size) {
   if (size < 0) detail::refuse("reduction_plan: a vector cannot have ", size, " elements");

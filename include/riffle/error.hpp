@@ -40,8 +40,10 @@ template <class... Parts>
 /// An allocation failed even after the pool gave up all its idle memory.
 class OutOfMemory : public std::bad_alloc {
  public:
+  /// For a request of this many bytes.
   explicit OutOfMemory(std::size_t bytes)
       : text_(detail::message("riffle: cannot allocate ", bytes, " bytes")) {}
+  /// Names the size of the request.
   [[nodiscard]] const char* what() const noexcept override { return text_.what(); }
 
  private:

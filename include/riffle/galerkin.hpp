@@ -6,6 +6,7 @@
 
 namespace riffle {
 
+/// Options of `galerkin` and `galerkin_plan`.
 struct GalerkinOptions {
   /// As in SpgemmOptions, for each of the two products.
   std::optional<Count> workspace_bytes{};
@@ -70,6 +71,7 @@ class GalerkinPlan {
 
   /// The coarse matrix's pattern. `CsrMatrix(plan.pattern(), values)` is that matrix.
   [[nodiscard]] const Pattern& pattern() const { return rap_.pattern(); }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return rap_.nnz(); }
 
   /// Overwrites `values`, which has nnz() elements, with those of r a p.
@@ -92,6 +94,7 @@ class GalerkinPlan {
     check_form(Op::none);
     replace(exec, r, a, p);
   }
+  /// The same for a plan of p^T a p.
   template <Executor Exec>
   void accept(const Exec& exec, const Pattern& a, const Pattern& p) {
     check_form(Op::transpose);

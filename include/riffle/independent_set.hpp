@@ -7,6 +7,7 @@
 
 namespace riffle {
 
+/// A partition of a graph's vertices into connected groups.
 template <class Index, class MemorySpace>
 struct Aggregates {
   Count count = 0;

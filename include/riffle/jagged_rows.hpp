@@ -38,10 +38,15 @@ class JaggedRows {
     detail::check_fits<detail::KernelType<Offset>, index_type>("jagged_rows", {rows(), 0, entries(), base_});
   }
 
+  /// The number of rows.
   [[nodiscard]] Count rows() const { return static_cast<Count>(offsets_.extent(0)) - 1; }
+  /// The number of keys in all rows.
   [[nodiscard]] Count entries() const { return static_cast<Count>(keys_.extent(0)); }
+  /// Where each row starts, and where the last one ends.
   [[nodiscard]] const auto& row_offsets() const { return offsets_; }
+  /// The key of each entry.
   [[nodiscard]] const auto& columns() const { return keys_; }
+  /// The value of each entry.
   [[nodiscard]] const auto& values() const { return values_; }
 
   /// For Riffle's own use: the rows as kernels on `Exec` take them.

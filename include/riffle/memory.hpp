@@ -9,6 +9,7 @@ namespace riffle {
 /// `release_memory`, and `idle`. Results that the caller holds are in none of the three.
 using MemoryUsage = detail::MemoryPool::Usage;
 
+/// How much the pool holds in the memory space of `exec`. Does not wait.
 template <Executor Exec>
 MemoryUsage memory_usage(const Exec& exec) {
   return detail::device_of(exec).memory().pool->usage();

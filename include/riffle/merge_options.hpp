@@ -8,6 +8,7 @@ namespace riffle {
 /// Floating-point keys order as numbers do: -0 equals +0, and all NaNs are equal and above infinity.
 enum class SortOrder : std::uint8_t { ascending, descending };
 
+/// How far offsets and runs are trusted.
 enum class SegmentCheck : std::uint8_t {
   /// Refuse offsets that are not valid and runs that are not sorted. Takes one pass over the keys.
   full,
@@ -23,6 +24,7 @@ enum class MergeMethod : std::uint8_t {
   rounds,
 };
 
+/// Options of every segmented merge and sort.
 struct MergeOptions {
   SortOrder order = SortOrder::ascending;
   SegmentCheck check = SegmentCheck::full;

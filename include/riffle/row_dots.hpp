@@ -9,6 +9,7 @@
 
 namespace riffle {
 
+/// Options of every form of row dots.
 struct RowDotOptions {
   Similarity similarity = Similarity::dot;
 };
@@ -33,7 +34,7 @@ class InvertedIndex {
   std::unique_ptr<Postings> postings_;
 };
 
-/// Allocates and waits.
+/// Indexes `b` by key, for `all_row_dots` and `top_row_dots`. Allocates and waits.
 template <Executor Exec, class... Types>
 InvertedIndex<Exec, JaggedRows<Types...>> inverted_index(const Exec& exec, const JaggedRows<Types...>& b) {
   return {exec, b};
@@ -101,6 +102,7 @@ auto all_row_dots(const Exec& exec, const JaggedRows<Value, Offset, Key, Space>&
   return result.matrix();
 }
 
+/// The same with an index made for this call.
 template <Executor Exec, class... Types>
 auto all_row_dots(const Exec& exec, const JaggedRows<Types...>& a, const JaggedRows<Types...>& b,
                   const RowDotOptions& options = {}) {

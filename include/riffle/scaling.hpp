@@ -12,7 +12,7 @@ struct Scaling {
   Scalar beta = 0;
 };
 
-/// The same, with the way in which the product reads its sparse matrix.
+/// The factors of Scaling, with the way in which the product reads its sparse matrix.
 template <class Scalar>
 struct ProductOptions {
   Scalar alpha = 1;

@@ -7,6 +7,7 @@
 
 namespace riffle {
 
+/// Options of `sddmm`.
 template <class Scalar>
 struct SddmmOptions {
   Scalar alpha = 1;

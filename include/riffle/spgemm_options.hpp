@@ -1,3 +1,4 @@
+// Options of the sparse products, and the estimate of their size.
 #pragma once
 
 #include <optional>
@@ -15,6 +16,7 @@ enum class SpgemmMethod : std::uint8_t {
   segmented_merge,
 };
 
+/// Options of the sparse products and their plans.
 struct SpgemmOptions {
   Op op_a = Op::none;
   Op op_b = Op::none;
@@ -25,6 +27,7 @@ struct SpgemmOptions {
   std::optional<Count> workspace_bytes{};
 };
 
+/// What `spgemm_estimate` finds.
 struct SpgemmEstimate {
   Count products;  ///< The exact number of multiplications, which bounds the result's entries.
   Count nnz;       ///< The result's entries, from a sample of its rows.

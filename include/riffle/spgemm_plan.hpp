@@ -28,6 +28,7 @@ class SpgemmPlan {
 
   /// The product's pattern. `CsrMatrix(plan.pattern(), values)` is the product.
   [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return pattern_.nnz(); }
 
   /// Overwrites `values`, which has nnz() elements, with those of alpha op(a) op(b).
@@ -69,7 +70,7 @@ class SpgemmPlan {
   Pattern pattern_;
 };
 
-/// The same for alpha op(a) op(b) + beta d. It also holds the product's values.
+/// As SpgemmPlan, for alpha op(a) op(b) + beta d. It also holds the product's values.
 template <class Value, class Offset, class Index, class MemorySpace>
 class SpgemmAddPlan {
  public:
@@ -85,9 +86,12 @@ class SpgemmAddPlan {
         product_values_(detail::pooled_view<Value>(exec, product_.nnz())),
         sum_(exec, "spgemm", std::vector{product_.pattern(), d}) {}
 
+  /// The result's pattern. `CsrMatrix(plan.pattern(), values)` is the result.
   [[nodiscard]] const Pattern& pattern() const { return sum_.pattern(); }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return sum_.nnz(); }
 
+  /// Overwrites `values`, which has nnz() elements, with those of alpha op(a) op(b) + beta d.
   template <Executor Exec, detail::ArrayView ValueView>
   void run(const Exec& exec, Value alpha, const Matrix& a, const Matrix& b, Value beta, const Matrix& d,
            const ValueView& values) {
@@ -98,6 +102,7 @@ class SpgemmAddPlan {
     sum_.run(exec, alpha, Matrix(product_.pattern(), product_values_), beta, d, values);
   }
 
+  /// From now on takes these patterns, which must equal the planned ones, in their place. Waits.
   template <Executor Exec>
   void accept(const Exec& exec, const Pattern& a, const Pattern& b, const Pattern& d) {
     d_.check_equal(exec, "spgemm", "d", d);

@@ -11,6 +11,7 @@ namespace riffle {
 /// Where the sparse matrix stands: op(a) x, or x op(a).
 enum class Side : std::uint8_t { left, right };
 
+/// Which product `spmm_plan` prepares.
 struct SpmmPlanOptions {
   Op op = Op::none;
   Side side = Side::left;
@@ -86,6 +87,8 @@ void spmm(const Exec& exec, const XView& x, const CsrMatrix<Value, Offset, Index
 
 /// A copy of a, transposed if the product needs that, for dense operands of any width and layout. It owns
 /// workspace, so the calls on one plan must not overlap in time.
+/// `update(exec, a)` copies new values, and `accept(exec, a)` takes an equal pattern that was built
+/// separately.
 template <class Exec, class Matrix>
 class SpmmPlan
     : public detail::CopyingPlan<Exec, Matrix,

@@ -5,6 +5,7 @@
 
 namespace riffle {
 
+/// The form of a plan's copy of its matrix.
 enum class SpmvLayout : std::uint8_t {
   /// Chosen from the pattern.
   automatic,
@@ -16,11 +17,13 @@ enum class SpmvLayout : std::uint8_t {
   slices_with_hot_columns,
 };
 
+/// Options of `spmv_plan`.
 struct SpmvPlanOptions {
   Op op = Op::none;
   SpmvLayout layout = SpmvLayout::automatic;
 };
 
+/// What an SpMV plan chose.
 struct SpmvPlanSummary {
   SpmvLayout layout;
   Count matrix_bytes;         ///< The size of the stored matrix, which each run reads at most once.

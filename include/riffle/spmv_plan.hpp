@@ -8,6 +8,8 @@ namespace riffle {
 
 /// A compact copy of op(a), whose products have the bits of `spmv`. It owns workspace, so the calls on one
 /// plan must not overlap in time, and the plan must outlive the work that they queue on other instances.
+/// `update(exec, a)` copies new values, and `accept(exec, a)` takes an equal pattern that was built
+/// separately.
 template <class Exec, class Matrix>
 class SpmvPlan
     : public detail::CopyingPlan<Exec, Matrix,
@@ -43,6 +45,7 @@ class SpmvPlan
         detail::wrap<Exec>("spmv", "y", y, shape_.rows), scaling);
   }
 
+  /// The layout that the plan chose, and its size.
   [[nodiscard]] SpmvPlanSummary summary() const { return this->planned().summary(); }
 
  private:

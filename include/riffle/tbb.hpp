@@ -21,6 +21,7 @@ namespace riffle {
 struct Tbb {
   using memory_space = Kokkos::HostSpace;
 
+  /// The executor's name, as a Kokkos execution space has one.
   static constexpr const char* name() { return "Tbb"; }
   /// The number of threads that the current arena allows.
   [[nodiscard]] static int concurrency() { return detail::tbb_concurrency(); }

@@ -20,6 +20,7 @@ auto transpose_to(const Exec& exec, const Matrix& a, Op op, Sink result, const T
 
 }  // namespace detail
 
+/// The transpose of `a`.
 template <Executor Exec, class Value, class Offset, class Index, class Space>
 auto transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index, Space>& a,
                const TransposeOptions& options = {}) {
@@ -27,6 +28,7 @@ auto transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index, Space>& a
   return detail::transpose_to(exec, a, Op::transpose, Sink(exec), options);
 }
 
+/// The same in the caller's arrays.
 template <Executor Exec, class Value, class Offset, class Index, class Space, class StorageSpace>
 auto transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index, Space>& a,
                const CsrStorage<Value, Offset, Index, StorageSpace>& storage,
@@ -42,7 +44,7 @@ auto transpose(const Exec& exec, const CsrPattern<Offset, Index, Space>& a) {
   return detail::take_pattern<Offset, Index>(exec, map);
 }
 
-/// Duplicates are summed first, and then conjugated.
+/// The conjugate transpose of `a`. Duplicates are summed first, and then conjugated.
 template <Executor Exec, class Value, class Offset, class Index, class Space>
 auto conjugate_transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index, Space>& a,
                          const TransposeOptions& options = {}) {
@@ -50,6 +52,7 @@ auto conjugate_transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index,
   return detail::transpose_to(exec, a, Op::conjugate_transpose, Sink(exec), options);
 }
 
+/// The same in the caller's arrays.
 template <Executor Exec, class Value, class Offset, class Index, class Space, class StorageSpace>
 auto conjugate_transpose(const Exec& exec, const CsrMatrix<Value, Offset, Index, Space>& a,
                          const CsrStorage<Value, Offset, Index, StorageSpace>& storage,
@@ -63,14 +66,21 @@ template <class Value, class Offset, class Index, class MemorySpace>
 struct CscMatrix {
   CsrMatrix<Value, Offset, Index, MemorySpace> transposed;
 
+  /// The number of rows.
   [[nodiscard]] Count rows() const { return transposed.cols(); }
+  /// The number of columns.
   [[nodiscard]] Count cols() const { return transposed.rows(); }
+  /// The number of stored entries.
   [[nodiscard]] Count nnz() const { return transposed.nnz(); }
+  /// Where each column starts, and where the last one ends.
   [[nodiscard]] const auto& column_offsets() const { return transposed.row_offsets(); }
+  /// The row of each entry.
   [[nodiscard]] const auto& row_indices() const { return transposed.columns(); }
+  /// The value of each entry.
   [[nodiscard]] const auto& values() const { return transposed.values(); }
 };
 
+/// Takes the types from the transpose.
 template <class Value, class Offset, class Index, class Space>
 CscMatrix(CsrMatrix<Value, Offset, Index, Space>) -> CscMatrix<Value, Offset, Index, Space>;
 
@@ -101,6 +111,7 @@ class TransposePlan {
 
   /// The transpose's pattern. `CsrMatrix(plan.pattern(), values)` is the transpose.
   [[nodiscard]] const Pattern& pattern() const { return pattern_; }
+  /// The number of entries in pattern().
   [[nodiscard]] Count nnz() const { return pattern_.nnz(); }
 
   /// Overwrites `values`, which has nnz() elements, with those of the transpose of `a` or of its conjugate

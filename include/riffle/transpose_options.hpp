@@ -15,6 +15,7 @@ enum class TransposeMethod : std::uint8_t {
   collect_and_merge,
 };
 
+/// Options of `transpose` and `conjugate_transpose`.
 struct TransposeOptions {
   TransposeMethod method = TransposeMethod::automatic;
 };
