@@ -59,7 +59,7 @@ def laplacian(side: int) -> Any:
 
 
 def microseconds(*sides: timeit.Timer) -> list[float]:
-    """Each side's best of 15 batches of about 2 ms, or of single calls if those take longer. They take turns."""
+    """Each side's best of 15 batches of about 2 ms, or of longer single calls. The sides take turns."""
     batches = [max(1, int(0.002 / min(side.repeat(2, 1)))) for side in sides]
     rounds = [
         [side.timeit(batch) / batch for side, batch in zip(sides, batches, strict=True)] for _ in range(15)

@@ -89,3 +89,22 @@ def test_import_order(order):
         f"import {order}; a = riffle.csr_array(torch.eye(900).to_sparse_csr()); print(int((a @ a).sum()))"
     )
     assert subprocess.check_output([sys.executable, "-W", "ignore", "-c", program], timeout=120) == b"900\n"
+
+
+def test_everyday_operations_take_and_give_tensors():
+    a = sparse(6, 4)
+    x = torch.from_numpy(a.toarray())
+    given = riffle.from_dense(x)
+    assert given.layout == torch.sparse_csr
+    same(riffle.from_blocks(riffle.to_blocks(given, (3, 2))).to_dense(), a)
+    same(riffle.sort_rows(given, torch.arange(6), "descending").to_dense(), a.toarray()[::-1])
+    same(riffle.scale_columns(given, x[0]).to_dense(), x * x[0])
+    same(
+        riffle.masked_spgemm(given, given, torch.eye(6).to_sparse(), op_b="transpose").values(),
+        (x * x).sum(1),
+    )
+    assert torch.equal(riffle.argmax(given, "row"), x.argmax(1))
+    same(riffle.one_hot(torch.tensor([[1], [0]]), [2]).to_dense(), [[0, 1], [1, 0]])
+    y = torch.ones(6, 4, dtype=x.dtype)
+    riffle.add_to_dense(2, given, y)
+    same(y, 1 + 2 * x)
