@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns the journals of scripts/bench into the Markdown tables of perf/README.md and perf/times.md."""
+"""Turns the journals of scripts/bench into the tables of perf/README.md and perf/times.md, and a chart."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from chart import chart
 from results import (
     GPU,
     GROUPS,
@@ -190,7 +191,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("journals", nargs="+", type=Path, metavar="JOURNAL")
     parser.add_argument(
-        "--update", type=Path, metavar="FOLDER", help="replace the tables in its README.md and times.md"
+        "--update", type=Path, metavar="FOLDER", help="rewrite its README.md, times.md and speed.svg"
     )
     arguments = parser.parse_args()
     try:
@@ -200,6 +201,7 @@ def main() -> None:
         else:
             update(arguments.update / "README.md", overview(results))
             update(arguments.update / "times.md", every_time(results))
+            (arguments.update / "speed.svg").write_text(chart(results), encoding="utf-8")
     except (OSError, ValueError, LookupError, TypeError) as error:
         parser.exit(1, f"report.py: {error!r}; a JOURNAL is a file that scripts/bench wrote\n")
 

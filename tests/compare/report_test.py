@@ -1,12 +1,14 @@
 """The figures that perf/report.py derives from a small journal."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
 import unittest
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 REPORT = Path(__file__).parents[2] / "perf" / "report.py"
 
@@ -17,16 +19,60 @@ def record(backend: str, ms: float, **changes: Any) -> dict[str, Any]:
     return {"backend": backend, "ms": ms, "is_peer": not own, "on_device": "cu" in backend} | usual | changes
 
 
-def report(card: str, op: str, cases: dict[str, list[dict[str, Any]]]) -> str:
-    run = {"commit": "c", "gpu": card, "cpu": "x", "threads": 2, "versions": {}, "missing_peers": []}
+def journal(card: str, op: str, cases: dict[str, list[dict[str, Any]]], threads: int = 2) -> str:
+    run = {"commit": "c", "gpu": card, "cpu": "x", "threads": threads, "versions": {}, "missing_peers": []}
     lines: list[dict[str, Any]] = [{"run": run | {"host_bandwidth": 1e10, "device_bandwidth": 1e12}}]
     for matrix, records in cases.items():
         lines.append(
             {"outcome": {"matrix": matrix, "op": op, "entries": 9, "skipped": "", "records": records}}
         )
-    with tempfile.NamedTemporaryFile("w") as journal:
-        print(*map(json.dumps, lines), sep="\n", file=journal, flush=True)
-        return subprocess.check_output([sys.executable, "-B", REPORT, journal.name], text=True)
+    return "".join(f"{json.dumps(line)}\n" for line in lines)
+
+
+def run_report(text: str, *options: str) -> str:
+    with tempfile.NamedTemporaryFile("w") as file:
+        print(text, end="", file=file, flush=True)
+        return subprocess.check_output([sys.executable, "-B", REPORT, file.name, *options], text=True)
+
+
+def report(card: str, op: str, cases: dict[str, list[dict[str, Any]]]) -> str:
+    return run_report(journal(card, op, cases))
+
+
+def chart(*journals: str) -> tuple[list[str], list[dict[str, str]]]:
+    """The words of the chart, and its dots."""
+    with tempfile.TemporaryDirectory() as folder:
+        for page in ("README.md", "times.md"):
+            shutil.copy(REPORT.with_name(page), folder)
+        run_report("".join(journals), "--update", folder)
+        picture = ElementTree.parse(Path(folder, "speed.svg"))
+    words = [text.text or "" for text in picture.findall("{*}text")]
+    return words, [dot.attrib for dot in picture.findall("{*}circle")]
+
+
+class ChartTest(unittest.TestCase):
+    def test_every_matrix_is_a_dot_on_a_log_axis_and_latency_cases_leave_the_mean(self) -> None:
+        cases = {
+            "road": [record("openmp", 1), record("std", 2), record("onemkl", 3)],
+            "m/one.mtx": [record("openmp", 1), record("std", 8)],
+            "m/tiny.mtx": [record("openmp", 0.02), record("std", 0.01)],
+        }
+        words, (half, double, eightfold, *_) = chart(journal("", "add", cases))
+        self.assertEqual(words[words.index("Add") :][:3], ["Add", "1 of 3", "4.00×"])
+        self.assertAlmostEqual(float(double["cx"]) * 2, float(half["cx"]) + float(eightfold["cx"]), delta=0.2)
+        self.assertEqual(half["fill"], "none")
+        self.assertNotEqual(half["stroke"], double["fill"])
+
+    def test_the_panels_are_the_gpu_and_the_most_threads(self) -> None:
+        both = [record("cuda", 1), record("cusparse", 5), record("openmp", 2), record("std", 6)]
+        few = [record("openmp", 1), record("std", 7)]
+        words, _ = chart(journal("any", "add", {"road": both}, 16), journal("", "add", {"road": few}))
+        self.assertEqual([word.split(":")[0] for word in words if ":" in word], ["GPU", "CPU, 16 threads"])
+        self.assertEqual([word for word in words if ".00" in word], ["5.00×", "3.00×"])
+
+    def test_a_journal_without_peers_says_so(self) -> None:
+        words, dots = chart(journal("", "add", {"road": [record("openmp", 1)]}))
+        self.assertEqual((words, dots), (["No main operation was timed against a peer."], []))
 
 
 class ReportTest(unittest.TestCase):
