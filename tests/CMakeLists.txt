@@ -33,6 +33,11 @@ endif()
 if(RIFFLE_BUILD_PYTHON)
   add_subdirectory(python)
 endif()
+find_package(Python3 3.9 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND AND NOT RIFFLE_OPERATIONS)
+  add_subdirectory(docs)
+  add_subdirectory(layers)
+endif()
 
 # Seven threads often share fewer cores, where spinning would only delay the others.
 catch_discover_tests(riffle_tests PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
