@@ -58,6 +58,19 @@ def test_formats_and_integers_are_converted(form):
 
 
 @each_type
+@pytest.mark.parametrize("form", [sp.csr_array, sp.csr_matrix])
+def test_results_are_sound_and_apart(types, form):
+    a = form(sparse(9, 7, types))
+    first, second = riffle.scale(0, a), riffle.scale(2, a)
+    first.eliminate_zeros()
+    first.resize(3, 3)
+    for result, expected in ((second, 2 * a), (riffle.scale(3, a), 3 * a)):
+        result.check_format(full_check=True)
+        assert result.dtype == types[0]
+        same(result @ result.T, expected @ expected.T)
+
+
+@each_type
 def test_mixed_types_are_promoted(types):
     a, b = sparse(9, 9, types), sparse(9, 9)
     wide = np.result_type(a.dtype, b.dtype)

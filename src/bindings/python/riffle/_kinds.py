@@ -1,5 +1,6 @@
 """The array libraries whose matrices Riffle takes and gives back."""
 
+import copy
 import functools
 import sys
 from typing import Any
@@ -66,6 +67,23 @@ class Kind:
 
     def csr(self, shape: tuple[int, int], offsets: Any, columns: Any, values: Any) -> Any:
         return self.container((values, columns, offsets), shape=shape, copy=False)
+
+
+@functools.lru_cache(maxsize=256)
+def _without_arrays(container: Any, shape: tuple[int, int]) -> Any:
+    blank = container(shape)
+    blank.indptr = None
+    return blank
+
+
+class ScipyKind(Kind):
+    def csr(self, shape: tuple[int, int], offsets: Any, columns: Any, values: Any) -> Any:
+        if offsets.dtype != columns.dtype:  # SciPy has one type for both, and its constructor widens.
+            return super().csr(shape, offsets, columns, values)
+        # The constructor would check valid arrays again, which takes longer than a small product.
+        result = copy.copy(_without_arrays(self.container, shape))
+        result.indptr, result.indices, result.data = offsets, columns, values
+        return result
 
 
 class CupyKind(Kind):
@@ -137,8 +155,8 @@ class TorchKind(Kind):
         return self.container(offsets, columns.to(offsets.dtype), values, size=shape, check_invariants=False)
 
 
-SCIPY = Kind(np, scipy.sparse.csr_array)
-_SCIPY_MATRIX = Kind(np, scipy.sparse.csr_matrix)
+SCIPY = ScipyKind(np, scipy.sparse.csr_array)
+_SCIPY_MATRIX = ScipyKind(np, scipy.sparse.csr_matrix)
 
 
 @functools.cache
