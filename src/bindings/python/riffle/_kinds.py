@@ -1,5 +1,6 @@
 """The array libraries whose matrices Riffle takes and gives back."""
 
+import copy
 import functools
 import sys
 from typing import Any
@@ -12,6 +13,7 @@ class Kind:
     """NumPy and SciPy. CuPy shares their spelling, and PyTorch overrides it."""
 
     on_gpu = False
+    index: Any = np.dtype("int32")  # The library's usual type for offsets and indices
 
     def __init__(self, library: Any, container: Any) -> None:
         self.library = library
@@ -37,6 +39,12 @@ class Kind:
             return x
         return x.astype(dtype, order="C")
 
+    def writable(self, x: Any) -> Any:
+        """The array itself, for the kernels to change."""
+        if not self.on_gpu and not (x.flags.writeable and x.flags.aligned):
+            raise ValueError("riffle: an array that is changed in place must be writable and aligned")
+        return x
+
     def empty(self, shape: Any, dtype: Any) -> Any:
         return self.library.empty(shape, dtype)
 
@@ -61,6 +69,23 @@ class Kind:
         return self.container((values, columns, offsets), shape=shape, copy=False)
 
 
+@functools.lru_cache(maxsize=256)
+def _without_arrays(container: Any, shape: tuple[int, int]) -> Any:
+    blank = container(shape)
+    blank.indptr = None
+    return blank
+
+
+class ScipyKind(Kind):
+    def csr(self, shape: tuple[int, int], offsets: Any, columns: Any, values: Any) -> Any:
+        if offsets.dtype != columns.dtype:  # SciPy has one type for both, and its constructor widens.
+            return super().csr(shape, offsets, columns, values)
+        # The constructor would check valid arrays again, which takes longer than a small product.
+        result = copy.copy(_without_arrays(self.container, shape))
+        result.indptr, result.indices, result.data = offsets, columns, values
+        return result
+
+
 class CupyKind(Kind):
     on_gpu = True
 
@@ -79,6 +104,8 @@ class CupyKind(Kind):
 
 
 class TorchKind(Kind):
+    index = np.dtype("int64")
+
     def __init__(self, torch: Any, device: Any) -> None:
         super().__init__(torch, torch.sparse_csr_tensor)
         self.device = device
@@ -97,6 +124,13 @@ class TorchKind(Kind):
     def readable(self, x: Any, dtype: Any) -> Any:
         x = x.detach().to(getattr(self.library, dtype.name)).resolve_conj().resolve_neg()
         return x if x.ndim == 2 and x.T.is_contiguous() else x.contiguous()
+
+    def writable(self, x: Any) -> Any:
+        if x.is_conj() or x.is_neg():
+            raise ValueError(
+                "riffle: a tensor that is changed in place cannot be a conjugated or negated view"
+            )
+        return x.detach()
 
     def empty(self, shape: Any, dtype: Any) -> Any:
         return self.library.empty(shape, dtype=getattr(self.library, dtype.name), device=self.device)
@@ -121,8 +155,8 @@ class TorchKind(Kind):
         return self.container(offsets, columns.to(offsets.dtype), values, size=shape, check_invariants=False)
 
 
-SCIPY = Kind(np, scipy.sparse.csr_array)
-_SCIPY_MATRIX = Kind(np, scipy.sparse.csr_matrix)
+SCIPY = ScipyKind(np, scipy.sparse.csr_array)
+_SCIPY_MATRIX = ScipyKind(np, scipy.sparse.csr_matrix)
 
 
 @functools.cache
