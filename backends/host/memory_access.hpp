@@ -122,6 +122,19 @@ struct HostMemoryAccess {
       store_past_caches(target + at, *reinterpret_cast<const Line*>(source + at));
     std::copy_n(source + at, bytes - at, target + at);
   }
+  /// A CPU's own: bit i is the highest bit of byte i.
+  static RIFFLE_HOST_INLINE std::uint32_t high_bits_of_32_bytes(const void* at) {
+    std::uint32_t bits = 0;
+#if defined(__x86_64__)
+    for (int half = 0; half < 2; ++half)
+      bits |= static_cast<std::uint32_t>(
+                  _mm_movemask_epi8(_mm_loadu_si128(static_cast<const __m128i*>(at) + half)))
+              << 16 * half;
+#else
+    for (int i = 0; i < 32; ++i) bits |= std::uint32_t{static_cast<const std::uint8_t*>(at)[i]} >> 7 << i;
+#endif
+    return bits;
+  }
   static RIFFLE_HOST_INLINE void finish_stores_past_caches() {
 #if defined(__x86_64__)
     _mm_sfence();

@@ -36,11 +36,13 @@ struct CountShortRows {
     return count;
   }
 
+  /// Takes up to a tile of rows.
   template <class Counter>
-  RIFFLE_INLINE void count_tile(const Team& team, Scratch& scratch, Count tile, Counter count_entries) const {
+  RIFFLE_INLINE void count_rows(const Team& team, Scratch& scratch, Count first, int rows,
+                                Counter count_entries) const {
     int left = 0;
-    for (int step = 0; step < tile_size && tile * tile_size + step < factors.a.rows; step += Team::lanes) {
-      const Count row = tile * tile_size + step + team.lane();
+    for (int step = 0; step < rows && first + step < factors.a.rows; step += Team::lanes) {
+      const Count row = first + step + team.lane();
       bool leaves = false;
       if (row < factors.a.rows) {
         const Index count = count_entries(factors.a.row_begin(row), factors.a.row_end(row));
@@ -63,11 +65,11 @@ struct CountShortRows {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     if constexpr (Team::lanes == 1) {
       RankedProducts<Device, NoValue, Offset, Index> products(team, factors, {});
-      count_tile(team, scratch, tile, [&](Offset begin, Offset end) RIFFLE_INLINED {
+      count_rows(team, scratch, tile * tile_size, tile_size, [&](Offset begin, Offset end) RIFFLE_INLINED {
         return products.expand(begin, end) ? products.count() : -1;
       });
     } else {
-      count_tile(team, scratch, tile,
+      count_rows(team, scratch, tile * tile_size, tile_size,
                  [&](Offset begin, Offset end) { return count_by_merge(team, begin, end); });
     }
   }

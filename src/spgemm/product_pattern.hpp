@@ -112,7 +112,8 @@ class ProductPattern {
     budget.charge(most_listed * Count{2 * sizeof(Index) + sizeof(ValueTask<Index>)});
     counter ? counter(states(), bitmap_rows())
             : count_short_rows(device_, factors_, taker, states(), bitmap_rows());
-    if (most_listed > 0) {
+    // On a CPU, the list's size costs nothing to read.
+    if (most_listed > 0 && (!has_one_lane<Device> || tally_.data()->bitmap_rows > 0)) {
       if (factors_.a.nnz >= Tuning::follower_mean_length * factors_.a.rows && budget.grants(factors_.b.rows))
         mark_followers(device_, factors_, states());
       prepare_bitmaps(goal, budget);

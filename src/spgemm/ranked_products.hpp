@@ -6,7 +6,7 @@
 
 #include <utility>
 
-#include "spgemm/rows.hpp"
+#include "spgemm/laid_products.hpp"
 
 namespace riffle::detail {
 
@@ -17,8 +17,6 @@ class RankedProducts {
   static constexpr bool has_values = !std::is_same_v<Value, NoValue>;
   static constexpr int capacity = Tuning::tabled_products;
   static constexpr int width = 32 / sizeof(Index);
-  /// Rows of B are copied in whole blocks, overrunning their ends.
-  static constexpr int block = 8;
   static constexpr int table_bits = 12;
   using Pack [[gnu::vector_size(32), gnu::aligned(sizeof(Index)), gnu::may_alias]] = Index;
   using Words [[gnu::vector_size(32)]] = std::uint64_t;
@@ -34,25 +32,13 @@ class RankedProducts {
   RIFFLE_HOST_INLINE bool expand(Offset begin, Offset end, int most_products) {
     if (end - begin > Tuning::many_ways) return false;
     const bool scattered = begin < end && factors_.scatters(begin, end, Tuning::prefetch_span);
-    const Index* columns = factors_.b.columns;
-    const Count last_block = factors_.b.nnz - block;
+    const PatternRef<Offset, Index> b = factors_.b;
     Count size = 0;
     for (Count entry = begin; entry < end; ++entry) {
       if (scattered) prefetch(entry);
       const Segment<Offset> row = factors_.b_row(lane_, entry);
-      const Count after = size + row.length();
-      if (after > most_products) return false;
-      const Count shift = row.begin - size;
-      if (row.end <= last_block) {
-        // A bounded loop, or the compiler would call memmove.
-        for (int done = 0; done < capacity; done += block) {
-          copy<block>(columns, entry, row.begin + done, size + done);
-          if (size + done + block >= after) break;
-        }
-      } else {
-        for (; size < after; ++size) copy<1>(columns, entry, shift + size, size);
-      }
-      size = after;
+      if (size + row.length() > most_products) return false;
+      size = laid_.append(b, values_, entry, row, size);
     }
     size_ = static_cast<int>(size);
     return true;
@@ -88,12 +74,12 @@ class RankedProducts {
     const int size = size_;
     const int distinct = distinct_;
     if (columns != nullptr) {
-      const Index shift = columns_[0] - known_[0] + rebase;
+      const Index shift = laid_.columns[0] - known_[0] + rebase;
       for (int item = 0; item < distinct; ++item) columns[item] = sorted_[item] + shift;
     }
     if constexpr (has_values) {
       const Value alpha = values_.alpha;
-      for (int item = 0; item < size; ++item) sums_[cells_[item]] += terms_[item];
+      for (int item = 0; item < size; ++item) sums_[cells_[item]] += laid_.terms[item];
       const auto take = [&](int cell)
                             RIFFLE_INLINED { return scaled(alpha, std::exchange(sums_[cell], Value{})); };
       if (tabled_) {
@@ -117,30 +103,15 @@ class RankedProducts {
     }
   }
 
-  template <int Size>
-  RIFFLE_HOST_INLINE void copy(const Index* columns, Count entry, Count from, Count to) {
-    if constexpr (Size == 1) {
-      columns_[to] = columns[from];
-    } else {
-      for (int step = 0; step < Size; step += width)
-        pack_at(columns_ + to + step) = *reinterpret_cast<const Pack*>(columns + from + step);
-    }
-    if constexpr (has_values) {
-      const Value weight = values_.a[entry];
-      const Value* __restrict source = values_.b + from;
-      Value* __restrict terms = terms_ + to;
-      for (int step = 0; step < Size; ++step) terms[step] = weight * source[step];
-    }
-  }
-
   static RIFFLE_HOST_INLINE Pack& pack_at(Index* items) { return *reinterpret_cast<Pack*>(items); }
 
   RIFFLE_HOST_INLINE bool repeats_known_row() {
     if (size_ != known_size_) return false;
-    const Index shift = columns_[0] - known_[0];
+    const Index shift = laid_.columns[0] - known_[0];
     Pack differs{};
     for (int first = 0; first < size_; first += width) {
-      differs |= (pack_at(columns_ + first) - pack_at(known_ + first) != shift) & (places_ < size_ - first);
+      differs |=
+          (pack_at(laid_.columns + first) - pack_at(known_ + first) != shift) & (places_ < size_ - first);
     }
     const auto parts = reinterpret_cast<Words>(differs);
     return (parts[0] | parts[1] | parts[2] | parts[3]) == 0;
@@ -150,7 +121,8 @@ class RankedProducts {
   RIFFLE_HOST_INLINE void find_distinct() {
     const bool many_met = 2 * distinct_ <= known_size_;
     known_size_ = size_;
-    for (int first = 0; first < size_; first += width) pack_at(known_ + first) = pack_at(columns_ + first);
+    for (int first = 0; first < size_; first += width)
+      pack_at(known_ + first) = pack_at(laid_.columns + first);
     tabled_ = many_met && size_ >= Tuning::least_tabled_products && find_distinct_by_table();
     if (!tabled_) compare_all_pairs();
   }
@@ -183,13 +155,14 @@ class RankedProducts {
     const int size = size_;
     Pack counts{};
     for (int first = 0; first < size; first += width) {
-      const Pack own = pack_at(columns_ + first);
+      const Pack own = pack_at(laid_.columns + first);
       // Places past the end count as seen.
       Pack seen = (size - first - 1 - places_) >> (8 * sizeof(Index) - 1);
       for (int other = 0; other < first; other += width) {
-        for (int step = 0; step < width; ++step) seen |= own == columns_[other + step];
+        for (int step = 0; step < width; ++step) seen |= own == laid_.columns[other + step];
       }
-      for (int step = 0; step + 1 < width; ++step) seen |= (own == columns_[first + step]) & (places_ > step);
+      for (int step = 0; step + 1 < width; ++step)
+        seen |= (own == laid_.columns[first + step]) & (places_ > step);
       counts += seen + 1;
       pack_at(firsts_ + first) = (own | seen) & largest<Index>;
     }
@@ -228,7 +201,7 @@ class RankedProducts {
   bool tabled_ = false;
   bool refused_ = false;
   int repeats_ = 0;
-  alignas(64) Index columns_[capacity + block] = {};
+  LaidProducts<capacity, Value, Offset, Index> laid_;
   alignas(64) Index known_[capacity] = {};
   Index firsts_[capacity + width];
   Index cells_[capacity];  ///< For each product, the place of its sum.
@@ -237,7 +210,6 @@ class RankedProducts {
   std::uint16_t table_[1 << table_bits];
   Index ranks_[capacity];
   Index sorted_[capacity];
-  Value terms_[capacity + block];
   Value sums_[capacity] = {};
 };
 

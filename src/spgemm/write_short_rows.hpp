@@ -117,6 +117,7 @@ struct WriteShortRows {
     RankedProducts<Device, Value, Offset, Index> products(lane, factors, values);
     for (Count index = first; index < last; ++index) {
       if (methods[index] != RowMethod::short_row) continue;
+      if (output.offsets[index] == output.offsets[index + 1]) continue;
       const Offset at = output.offsets[index] - output.base;
       products.expand(factors.a.row_begin(index), factors.a.row_end(index), Tuning::tabled_products);
       products.write(output.columns == nullptr ? nullptr : output.columns + at, output.base - factors.b.base,

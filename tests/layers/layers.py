@@ -69,7 +69,9 @@ def include_fault(tree: Tree, file: str, name: str, target: str | None) -> str |
     if target is None:
         if VENDOR.match(name):
             return "vendor libraries belong in perf/"
-        if RUNTIME.match(name) and not file.startswith("backends/") and file != TBB_EXECUTOR:
+        # A program chooses its own threads and arenas, as any caller does.
+        allowed = file.startswith("backends/") or file == TBB_EXECUTOR or file.split("/")[1] in PROGRAMS
+        if RUNTIME.match(name) and not allowed:
             return "CUDA, OpenMP and TBB headers belong in backends/"
         return None
     if file.startswith("include/") and not CUSTOM.fullmatch(file):

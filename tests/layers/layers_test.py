@@ -28,7 +28,7 @@ PLANTED = [
     ("include/riffle/spmv.hpp", '#include "team/scan.hpp"', "cannot need src/"),
     ("include/riffle/spmv.hpp", "#include <riffle/custom_merge.hpp>", "cannot need src/"),
     ("src/add/pair.hpp", "#include <omp.h>", "belong in backends/"),
-    ("src/cli/main.cpp", "#  include <oneapi/tbb/task_arena.h>", "belong in backends/"),
+    ("src/add/pair.hpp", "#  include <oneapi/tbb/task_arena.h>", "belong in backends/"),
     ("include/riffle/spmv.hpp", "#include <cuda_runtime.h>", "belong in backends/"),
     ("backends/cuda/sort.hpp", "#include <cub/cub.cuh>", "belong in perf/"),
     ("backends/pool.hpp", "Kokkos::Impl::throw_runtime_exception(text);", "private to Kokkos"),

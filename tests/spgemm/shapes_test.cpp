@@ -174,6 +174,24 @@ TEST_CASE("spgemm: short rows in which many products meet, among rows in which f
   });
 }
 
+TEST_CASE("spgemm: a tall B, whose products meet in near or scattered columns and may cancel", "[spgemm]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(77);
+    for (const Count cols : {1, 40, 1024, 30000}) {
+      const Count inner = 2 * cols + 3000;
+      const auto a = matrix_from<Value>(
+          random, 700, inner, [&](Count row) { return row < 300 ? below(random, 400) : below(random, 3); },
+          [&](Count) { return below(random, inner); });
+      auto b = reference::canonical(matrix_from<Value>(
+          random, inner, cols, [&](Count row) { return row % 500 == 0 ? 1500 : below(random, 12); },
+          [&](Count) { return below(random, cols); }));
+      for (Value& value : b.values) value = below(random, 4) == 0 ? Value(-0.0) : value;
+      check_product<Offset, Index>(a, b, reference::product(a, b), Size::large, IndexBase::one,
+                                   static_cast<IndexBase>(cols % 2));
+    }
+  });
+}
+
 TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
   Random random(10);
   const auto a = rows_of(random, 40, 60, 40);

@@ -14,6 +14,13 @@ struct HostTuning::Spgemm {
   static constexpr int tabled_products = 640;
   /// Counting a row that repeats the one before costs less than keeping it, so this many end the keeping.
   static constexpr int most_kept_repeats = 24;
+  /// Tiles of kept rows have about this many products.
+  static constexpr int kept_tile_products = 32768;
+  /// Products meet often if B is tall. A thread's dense sums must stay near its core, and be worth clearing.
+  static constexpr bool dense_columns_pay(Count b_rows, Count b_cols, double products_per_thread) {
+    return b_cols <= b_rows / 2 && b_cols <= 1 << 20 &&
+           static_cast<double>(b_cols) <= products_per_thread / 4;
+  }
   static constexpr int few_ways = 64;
   static constexpr int many_ways = 64;
   static constexpr int short_row_products(int /*ways*/) { return ranked_products; }
