@@ -37,22 +37,21 @@ struct InputSource {
     if (entries.payloads != nullptr) __builtin_prefetch(entries.payloads + entry);
   }
 
-  /// Rows are expanded a block at a time, so that the loop over entries does not stop at each row's end.
   template <class Visit>
   RIFFLE_INLINE void for_each(Count begin, Count end, Visit visit) const {
-    constexpr Count block = 512;
     constexpr Count ahead = 128;
     const KeyedEntries<Payload, Offset, Index> own = in;  // The visitor's stores cannot alias a local.
-    Index rows[block + rows_overrun];
-    Count row = own.tags == nullptr ? own.tag_rows.row_of(begin) : 0;
-    for (; begin < end; begin += block) {
-      const Count size = smaller(block, end - begin);
-      if (own.tags == nullptr) row = write_entry_rows(own.tag_rows, row, begin, size, rows);
-      const Index* tags = own.tags == nullptr ? rows : own.tags + begin;
-      for (Count i = 0; i < size; ++i) {
-        if (i % 8 == 0 && begin + i + ahead < end) prefetch(own, begin + i + ahead);
-        visit(Record<Payload, Index>{own.keys[begin + i] - own.base, tags[i], own.payload(begin + i)});
-      }
+    const auto visit_entry = [&](Count entry, Index tag) RIFFLE_INLINED {
+      visit(Record<Payload, Index>{own.keys[entry] - own.base, tag, own.payload(entry)});
+    };
+    if (own.tags != nullptr) {
+      for (; begin < end; ++begin) visit_entry(begin, own.tags[begin]);
+      return;
+    }
+    for (Count row = own.tag_rows.row_of(begin); begin < end; ++row) {
+      const Count row_end = smaller<Count>(own.tag_rows.begin(row + 1), end);
+      prefetch(own, smaller(row_end + ahead, end));
+      for (; begin < row_end; ++begin) visit_entry(begin, static_cast<Index>(row + own.base));
     }
   }
 };
