@@ -65,12 +65,15 @@ class RankedProducts {
   /// Writes the row's sorted columns, plus `rebase`, and its sums, and returns their number. Either array may
   /// be null.
   RIFFLE_HOST_INLINE int write(Index* __restrict columns, Index rebase, Value* __restrict sums) {
-    const bool repeats = repeats_known_row();
-    if (!repeats) {
+    // The loads of laid products wait for all earlier stores, so those must not miss the cache.
+    for (int item = 0; item <= distinct_; item += 8) {
+      if (columns != nullptr) lane_.prefetch(columns + item + Tuning::prefetch_results);
+      if constexpr (has_values) lane_.prefetch(sums + item + Tuning::prefetch_results);
+    }
+    if (!repeats_known_row()) {
       find_distinct();
       rank();
     }
-    repeats_ = repeats ? repeats_ + (size_ > 0 ? 1 : 0) : 0;
     const int size = size_;
     const int distinct = distinct_;
     if (columns != nullptr) {
@@ -90,9 +93,6 @@ class RankedProducts {
     }
     return distinct;
   }
-
-  /// How many of the last rows written repeated the one before.
-  [[nodiscard]] int repeats() const { return repeats_; }
 
  private:
   RIFFLE_HOST_INLINE void prefetch(Count entry) const {
@@ -200,7 +200,6 @@ class RankedProducts {
   int distinct_ = 0;
   bool tabled_ = false;
   bool refused_ = false;
-  int repeats_ = 0;
   LaidProducts<capacity, Value, Offset, Index> laid_;
   alignas(64) Index known_[capacity] = {};
   Index firsts_[capacity + width];

@@ -69,6 +69,8 @@ struct HostTuning::Spgemm {
   static constexpr int slow_row = 1 << 30;
   /// A task whose columns span no more than this sums into a dense array, which must stay near the core.
   static constexpr int dense_window = 1 << 19;
+  /// How far ahead the short rows' results are prefetched.
+  static constexpr int prefetch_results = 256;
   /// A row of A whose columns span more than this prefetches its rows of B.
   static constexpr int prefetch_span = 1 << 17;
 
