@@ -53,7 +53,7 @@ class LineScanner {
     return {begin, at_};
   }
 
-  /// Reads a whole number from `least` to `most`, which is below 10^18. `what` names it in errors.
+  /// Reads a whole number from `least` to `most`, which is below 2^53. `what` names it in errors.
   std::int64_t whole_number(const char* what, std::int64_t least, std::int64_t most) {
     skip_blanks();
     const char* begin = at_;
@@ -63,7 +63,7 @@ class LineScanner {
     for (; is_digit(*at_) && number <= most / 10; ++at_) number = 10 * number + (*at_ - '0');
     if (at_ == digits || !ends_field(*at_) || number < least || number > most) {
       at_ = begin;
-      reject(what, "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+      return unusual_whole_number(what, least, most);
     }
     return number;
   }
@@ -94,6 +94,7 @@ class LineScanner {
   }
 
   double unusual_number(const char* what);
+  std::int64_t unusual_whole_number(const char* what, std::int64_t least, std::int64_t most);
   [[noreturn]] void reject(const char* what, const std::string& expected);
 
   const char* at_;

@@ -114,7 +114,8 @@ TEST_CASE_METHOD(Folder, "other ways to save a file read like the original") {
        {replaced(sample, '\n', "\r\n"), replaced(sample, '\n', "\r"), "\xef\xbb\xbf" + sample,
         replaced(sample, ' ', "\t"), replaced(sample, '\n', " \t\n\n  "), "\n" + sample,
         replaced(sample, 'e', "E"), replaced(sample, '\n', " % why\n%\n"),
-        sample.substr(0, sample.size() - 1), general + "2 3 3\n+2 02 +.35D1\n1 3 -2.d-1\n1 1 1.\n"}) {
+        sample.substr(0, sample.size() - 1), general + "2 3 3\n+2 02 +.35D1\n1 3 -2.d-1\n1 1 1.\n",
+        general + "2.0 3. 3E+00\n2.000000e+00 0.2D1 3.5\n1.0 30e-1 -0.2\n1 1 1\n"}) {
     CAPTURE(text);
     CHECK(same_bits(read(text), read(sample)));
   }
@@ -171,6 +172,9 @@ TEST_CASE_METHOD(Folder, "a bad file is refused with its name, line and cause") 
       {general + "2 2 1\n0 1 1\n", "3: the row is '0', but must be a whole number from 1 to 2"},
       {general + "2 2 1\n1 18446744073709551617 1\n", "3: the column is '18446744073709551617'"},
       {general + "2 2 1\n1 1.5 1\n", "3: the column is '1.5'"},
+      {general + "200000 2 1\n1.2346e+05 1 1\n", "3: the row is '1.2346e+05', but must be written with all"},
+      {general + "2 2 1\n3.0 1 1\n", "3: the row is '3.0', but must be a whole number from 1 to 2"},
+      {general + "2 2 nan\n", "2: the number of entries is 'nan', but must be a whole number"},
       {general + "2 2 2\n1 1\n2\n", "3: the value is missing"},
       {general + "2 2 1\r\n\r\n1 1 1,5\r\n", "4: the value is '1,5', but must be a number"},
       {general + "2 2 1\n1 1 1\0\n"s, "3: the value is '1\\x00'"},
