@@ -3,20 +3,29 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <filesystem>
 #include <stdexcept>
 #include <system_error>
 
+#include "io/buffer.hpp"
+
 namespace riffle::io {
 namespace {
 
 constexpr std::size_t block_bytes = std::size_t{256} << 10;
 
-/// The members before the matrix may unpack to this much, plus a multiple of their packed size.
+/// A file may unpack to an allowance plus this multiple of the packed bytes read so far.
+constexpr std::int64_t max_expansion = 200;
 constexpr std::int64_t skip_allowance_bytes = std::int64_t{64} << 20;
-constexpr std::int64_t max_skip_expansion = 200;
+
+/// A constant vector packs a thousandfold and is still a good file, so this grows with the memory that could
+/// hold one. It bounds the time spent on entries that repeat without end.
+std::int64_t matrix_allowance_bytes() {
+  return std::max(skip_allowance_bytes, static_cast<std::int64_t>(memory_limit() / 8));
+}
 
 bool is_matrix_member(const std::filesystem::path& member) {
   // macOS's tar adds a "._" twin of each file.
@@ -87,13 +96,17 @@ void InputFile::skip_member() {
     la_int64_t offset = 0;
     status = archive_read_data_block(archive_.get(), &block, &size, &offset);
     if (status < ARCHIVE_OK) fail();
-    const auto unpacked = archive_filter_bytes(archive_.get(), 0);
-    const auto packed = archive_filter_bytes(archive_.get(), -1);
-    if (unpacked > skip_allowance_bytes + max_skip_expansion * packed) {
-      throw std::runtime_error(name_ + ": the members before the matrix expand more than " +
-                               std::to_string(max_skip_expansion) + "-fold, which is the limit");
-    }
+    limit_expansion("the members before the matrix", skip_allowance_bytes);
   }
+}
+
+void InputFile::limit_expansion(const char* what, std::int64_t allowance_bytes) const {
+  const auto unpacked = archive_filter_bytes(archive_.get(), 0);
+  const auto packed = archive_filter_bytes(archive_.get(), -1);
+  if (unpacked <= allowance_bytes + max_expansion * packed) return;
+  throw std::runtime_error(name_ + ": " + what + " expand more than " + std::to_string(max_expansion) +
+                           "-fold beyond " + std::to_string(allowance_bytes >> 20) +
+                           " MiB, which is the limit; if the file is sound, unpack it first");
 }
 
 std::size_t InputFile::read(std::span<char> bytes) {
@@ -101,6 +114,7 @@ std::size_t InputFile::read(std::span<char> bytes) {
   while (archive_ && filled < bytes.size()) {
     const auto count = archive_read_data(archive_.get(), &bytes[filled], bytes.size() - filled);
     if (count < 0) fail();
+    limit_expansion("the matrix's lines", matrix_allowance_bytes());
     if (count == 0) archive_.reset();
     filled += static_cast<std::size_t>(count);
   }

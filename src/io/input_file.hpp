@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -26,6 +27,7 @@ class InputFile {
   void open();
   bool seek_matrix(const std::string& wanted, std::vector<std::string>& passed);
   void skip_member();
+  void limit_expansion(const char* what, std::int64_t allowance_bytes) const;
   [[noreturn]] void fail() const;
 
   std::string name_;
