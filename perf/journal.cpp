@@ -19,6 +19,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 namespace riffle::compare {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Record, backend, is_peer, on_device, error, method, ms, samples, is_cold,
                                    floor_ms, plan_ms, traffic_ms, reads_saved, checksum, colors)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScaledRecord, threads, record)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, matrix, rows, cols, entries, op, skipped, records)
 }  // namespace riffle::compare
 
@@ -49,7 +50,9 @@ Journal::Journal(const std::string& path) : file_(path, std::ios::app) {
     if (line.contains("run") && !unfinished.empty()) crashes_.insert(unfinished);
     unfinished = line.value("starting", Key());
     if (line.contains("outcome")) {
-      const auto outcome = line["outcome"].get<compare::Outcome>();
+      auto outcome = line["outcome"].get<compare::Outcome>();
+      outcome.on_fewer_threads = line.value("on_fewer_threads", outcome.on_fewer_threads);
+      outcome.matrix_checksum = line.value("matrix_checksum", "");
       outcomes_[{outcome.matrix, outcome.op}] = outcome;
     }
   }
@@ -88,7 +91,10 @@ void Journal::starting(const compare::Outcome& outcome, const std::string& conte
 
 void Journal::finished(const compare::Outcome& outcome) {
   alarm(0);
-  write_line(file_, {{"outcome", outcome}});
+  json line{{"outcome", outcome}};
+  if (!outcome.on_fewer_threads.empty()) line["on_fewer_threads"] = outcome.on_fewer_threads;
+  if (!outcome.matrix_checksum.empty()) line["matrix_checksum"] = outcome.matrix_checksum;
+  write_line(file_, line);
 }
 
 }  // namespace riffle::bench

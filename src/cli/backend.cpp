@@ -4,7 +4,6 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <optional>
 #include <riffle/config.hpp>
@@ -37,10 +36,7 @@ std::vector<Backend> available_backends() {
   };
 }
 
-std::string name_of(Backend backend) {
-  constexpr std::array names = {"cuda", "openmp", "host", "tbb"};
-  return names.at(static_cast<std::size_t>(backend));
-}
+std::string name_of(Backend backend) { return backend_names.at(static_cast<std::size_t>(backend)); }
 
 Backend backend_named(std::string_view name) {
   std::string available;
@@ -52,6 +48,14 @@ Backend backend_named(std::string_view name) {
   if (name == "cuda" || name == "openmp") message += "; set Kokkos_ROOT to a Kokkos that has it and rebuild";
   if (name == "tbb") message += "; install oneTBB and rebuild";
   throw std::invalid_argument(message);
+}
+
+std::string gpu_name() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return Kokkos::Cuda().cuda_device_prop().name;
+#else
+  return "";
+#endif
 }
 
 namespace {

@@ -1,6 +1,7 @@
 // Which backends this build has, and starting them. Free of Kokkos; see with_backend.hpp for the rest.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -11,6 +12,7 @@ namespace riffle::cli {
 
 /// `host` stands in for `openmp` when Kokkos was built with another host execution space.
 enum class Backend : std::uint8_t { cuda, openmp, host, tbb };
+inline constexpr std::array backend_names = {"cuda", "openmp", "host", "tbb"};
 
 /// The backends of this build. The first is the default.
 std::vector<Backend> available_backends();
@@ -19,6 +21,9 @@ std::string name_of(Backend backend);
 
 /// Throws, saying what would provide it, if this build has no backend of that name.
 Backend backend_named(std::string_view name);
+
+/// The GPU that Kokkos uses, while a Runtime lives; empty in a build without one.
+std::string gpu_name();
 
 /// With OMP_PROC_BIND set, OpenMP pins the main thread to one core as the program loads, and oneTBB's and
 /// the file reader's threads would inherit that. This lets it run on all of OpenMP's places again.

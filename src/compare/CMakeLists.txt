@@ -14,11 +14,15 @@ add_library(
   contest.cpp
   derive.cpp
   host_memory.cpp
-  html.cpp
   inputs.cpp
   json.cpp
+  machine.cpp
   operations.cpp
   outcome.cpp
+  page/charts.cpp
+  page/markup.cpp
+  page/page.cpp
+  portrait.cpp
   session.cpp
   table.cpp
   timing.cpp)
@@ -27,7 +31,8 @@ riffle_enable_warnings(riffle_harness)
 riffle_host_only(riffle_harness)
 # These need no speed, and optimising them triples their build. None may own a matrix: unoptimised code
 # destroys an array one element at a time.
-set_source_files_properties(html.cpp json.cpp operations.cpp outcome.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(json.cpp machine.cpp operations.cpp outcome.cpp page/charts.cpp page/markup.cpp
+                            page/page.cpp table.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_library(riffle_compare STATIC backends.cpp)
 target_link_libraries(riffle_compare PUBLIC riffle_harness PRIVATE riffle_cli_backend)

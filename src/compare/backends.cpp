@@ -107,6 +107,18 @@ class Backend : public Contender {
   Operands<Exec> operands_;
 };
 
+template <class Exec>
+std::unique_ptr<Contender> contender_on(const std::string& name, const Exec& exec) {
+  return std::make_unique<Backend<Exec>>(name, exec);
+}
+
+void with_threads(const std::string& name, int threads, const std::function<void(Contender&)>& use) {
+  const cli::Backend backend = cli::backend_named(name);
+  if (backend == cli::Backend::host)
+    return;  // Kokkos's other host spaces keep the threads they started with.
+  cli::with_backend(backend, threads, [&](const auto& exec) { use(*contender_on(name, exec)); });
+}
+
 }  // namespace
 
 int run_on_backends(const Options& options, const PeerLoader& load_peers, Steward& steward) {
@@ -115,9 +127,11 @@ int run_on_backends(const Options& options, const PeerLoader& load_peers, Stewar
   Field field{{}, load_peers(threads), make_host_memory(threads), nullptr, [](bool pinned) {
                 pinned ? cli::pin_main_thread() : cli::unpin_main_thread();
               }};
+  field.with_threads = with_threads;
+  field.machine = {RIFFLE_VERSION, cpu_name(), threads, cli::gpu_name()};
   for (const cli::Backend backend : cli::available_backends()) {
-    cli::with_backend(backend, threads, [&]<class Exec>(const Exec& exec) {
-      field.backends.push_back(std::make_unique<Backend<Exec>>(cli::name_of(backend), exec));
+    cli::with_backend(backend, threads, [&](const auto& exec) {
+      field.backends.push_back(contender_on(cli::name_of(backend), exec));
     });
     if (field.backends.back()->identity().place == Place::device)
       field.device = std::make_unique<DeviceMemory>();

@@ -12,7 +12,7 @@ struct Options {
   std::vector<std::string> backends;  ///< None for all in this build.
   int threads = 0;                    ///< 0 for all that are available.
   bool json = false;
-  std::string html;  ///< A file to write the table to as a page, if not empty.
+  std::string html;  ///< A file to write a page to, if not empty. Only then is thread scaling measured.
 };
 
 /// Starts Kokkos. Returns the exit status: 1 if any bits differ or anything failed.

@@ -86,7 +86,14 @@ class Pinned {
 
 }  // namespace
 
-Contest::Contest(Field field) : field_(std::move(field)) {
+std::vector<int> thread_counts_below(int threads) {
+  std::vector<int> counts;
+  for (int count = 1; count < threads; count *= 2) counts.push_back(count);
+  return counts;
+}
+
+Contest::Contest(Field field, std::vector<int> fewer_threads)
+    : field_(std::move(field)), fewer_threads_(std::move(fewer_threads)) {
   for (const Contenders* group : {&field_.backends, &field_.peers}) {
     for (const auto& contender : *group) {
       const Identity identity = contender->identity();
@@ -122,23 +129,15 @@ void Contest::run(Operation operation, Inputs& inputs, const Announcer& announce
 
   Checker checker(problem);
   for (const Entrant& entrant : entrants) {
-    const Identity& identity = entrant.identity;
-    Record record;
-    try {
-      if (identity.place == Place::host &&
-          std::exchange(last_thread_pool_, identity.thread_pool) != identity.thread_pool) {
-        let_threads_sleep();
-      }
-      record = best_method(entrant, problem, outcome.records, checker, announce);
-    } catch (const std::exception& failure) {
-      record.error = failure.what();
-    }
-    entrant.contender->release();
-    record.backend = identity.name;
-    record.is_peer = entrant.is_peer;
-    record.on_device = identity.place == Place::device;
-    outcome.records.push_back(record);
+    outcome.records.push_back(record_of(entrant, problem, outcome.records, checker, announce));
   }
+  run_on_fewer_threads(problem, checker, announce, outcome);
+}
+
+std::string Contest::checksum_of(const io::HostMatrix& matrix) const {
+  const auto whole = [](const auto& buffer) { return array_of(buffer.data(), buffer.size()); };
+  const Result arrays{whole(matrix.row_offsets), whole(matrix.columns), whole(matrix.values)};
+  return hexadecimal(Checker({}).check(arrays, *field_.host).checksum);
 }
 
 void Contest::forget_operands() const {
@@ -154,6 +153,43 @@ std::vector<Contest::Entrant> Contest::entrants_for(const Operation& operation) 
     return (entrant.is_peer && operation.alone) || entrant.contender->methods(outline_of(operation)).empty();
   });
   return able;
+}
+
+Record Contest::record_of(const Entrant& entrant, const Problem& problem, const std::vector<Record>& earlier,
+                          Checker& checker, const Announcer& announce) {
+  const Identity& identity = entrant.identity;
+  Record record;
+  try {
+    if (identity.place == Place::host &&
+        std::exchange(last_thread_pool_, identity.thread_pool) != identity.thread_pool) {
+      let_threads_sleep();
+    }
+    record = best_method(entrant, problem, earlier, checker, announce);
+  } catch (const std::exception& failure) {
+    record.error = failure.what();
+  }
+  entrant.contender->release();
+  record.backend = identity.name;
+  record.is_peer = entrant.is_peer;
+  record.on_device = identity.place == Place::device;
+  return record;
+}
+
+void Contest::run_on_fewer_threads(const Problem& problem, Checker& checker, const Announcer& announce,
+                                   Outcome& outcome) {
+  for (const Record& record : outcome.records) {
+    if (record.is_peer || record.on_device || !record.error.empty()) continue;
+    for (const int threads : fewer_threads_) {
+      const auto announce_threads = [&](const std::string& name) {
+        announce(name_with_threads(name, threads));
+      };
+      field_.with_threads(record.backend, threads, [&](Contender& backend) {
+        const Entrant entrant{&backend, backend.identity(), false};
+        outcome.on_fewer_threads.push_back(
+            {threads, record_of(entrant, problem, {}, checker, announce_threads)});
+      });
+    }
+  }
 }
 
 /// The fastest method whose result passes. If none does, throws with every method's failure.

@@ -3,6 +3,7 @@
 
 #include "compare/check.hpp"
 #include "compare/inputs.hpp"
+#include "compare/machine.hpp"
 #include "compare/outcome.hpp"
 #include "compare/timing.hpp"
 
@@ -16,18 +17,29 @@ struct Field {
   std::unique_ptr<Memory> device;  ///< Needed only if a contender's place is the device.
   /// Pins the calling thread to its place among OpenMP's threads, or lets it go again.
   std::function<void(bool pinned)> pin{};
+  /// Calls `use` with the CPU backend of that name on that many threads, if its threads can be chosen.
+  std::function<void(const std::string& backend, int threads, const std::function<void(Contender&)>& use)>
+      with_threads{};
+  Machine machine{};
 };
+
+/// 1, 2, 4 and so on, below `threads`.
+std::vector<int> thread_counts_below(int threads);
 
 class Contest {
  public:
   /// Is told a contender's name and method before it starts. If it throws, that method has failed.
   using Announcer = std::function<void(const std::string& contender)>;
 
-  /// Measures the bandwidth of each memory that the field uses.
-  explicit Contest(Field field);
+  /// Measures the bandwidth of each memory that the field uses. CPU backends will also run on each of
+  /// `fewer_threads`, after all other contenders.
+  Contest(Field field, std::vector<int> fewer_threads);
 
   /// Fills in the outcome's records, or its reason for skipping. A contender's failure is a record.
   void run(Operation operation, Inputs& inputs, const Announcer& announce, Outcome& outcome);
+
+  /// A checksum of the matrix, made as a result's is.
+  [[nodiscard]] std::string checksum_of(const io::HostMatrix& matrix) const;
 
   /// Frees the copies of the last matrix's operands.
   void forget_operands() const;
@@ -49,12 +61,17 @@ class Contest {
     return place == Place::host ? *field_.host : *field_.device;
   }
   [[nodiscard]] std::vector<Entrant> entrants_for(const Operation& operation) const;
+  Record record_of(const Entrant& entrant, const Problem& problem, const std::vector<Record>& earlier,
+                   Checker& checker, const Announcer& announce);
+  void run_on_fewer_threads(const Problem& problem, Checker& checker, const Announcer& announce,
+                            Outcome& outcome);
   Record best_method(const Entrant& entrant, const Problem& problem, const std::vector<Record>& earlier,
                      Checker& checker, const Announcer& announce) const;
   void try_method(const Entrant& entrant, Problem problem, const std::string& method,
                   const TimingRules& rules, Checker& checker, Record& best) const;
 
   Field field_;
+  std::vector<int> fewer_threads_;
   std::vector<Entrant> entrants_;
   double host_bandwidth_ = 0;
   double device_bandwidth_ = 0;

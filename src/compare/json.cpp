@@ -4,7 +4,7 @@
 
 namespace riffle::compare {
 
-std::string json_records(const std::vector<Outcome>& outcomes) {
+std::string json_records(const std::vector<Outcome>& outcomes, const Machine& machine) {
   auto list = nlohmann::ordered_json::array();
   for (const Outcome& outcome : outcomes) {
     for (const Record& record : outcome.records) {
@@ -24,6 +24,10 @@ std::string json_records(const std::vector<Outcome>& outcomes) {
       if (record.plan_ms) {
         object["plan_ms"] = *record.plan_ms;
       }
+      if (!outcome.matrix_checksum.empty()) {
+        object["matrix_checksum"] = outcome.matrix_checksum;
+      }
+      object["version"] = machine.riffle_version;
     }
   }
   // A file's name need not be UTF-8.

@@ -26,6 +26,12 @@ struct Record {
   std::optional<std::int64_t> colors;
 };
 
+/// A backend's run on a chosen number of threads.
+struct ScaledRecord {
+  int threads = 0;
+  Record record;
+};
+
 struct Outcome {
   std::string matrix;
   std::int64_t rows = 0;
@@ -34,11 +40,20 @@ struct Outcome {
   std::string op;
   std::string skipped;  ///< Why it was not run, if so.
   std::vector<Record> records;
+  std::vector<ScaledRecord> on_fewer_threads{};  ///< Only of backends that have a result in `records`.
+  std::string matrix_checksum{};                 ///< Empty unless it is to be printed.
 
-  /// Whether all of Riffle's backends that have a result have the same checksum.
+  /// The records of Riffle's backends, on any number of threads.
+  [[nodiscard]] std::vector<Record> riffle_runs() const;
+  /// Whether all of those that have a result have the same checksum.
   [[nodiscard]] bool bits_agree() const;
   /// Whether they agree and none of them failed. A peer's failure does not count.
   [[nodiscard]] bool passed() const;
+  /// A sentence for each failure, a peer's too, and each difference in bits.
+  [[nodiscard]] std::vector<std::string> faults() const;
 };
+
+/// Such as "tbb with 2 threads".
+std::string name_with_threads(const std::string& backend, int threads);
 
 }  // namespace riffle::compare

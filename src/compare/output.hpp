@@ -1,4 +1,4 @@
-// A comparison's outcomes as a text table, as JSON and as a web page.
+// A comparison's outcomes as a text table and as JSON, and the wording that the web page shares with them.
 #pragma once
 
 #include "compare/contest.hpp"
@@ -20,10 +20,10 @@ class Table {
 };
 
 /// A list with one object for each record that did not fail.
-std::string json_records(const std::vector<Outcome>& outcomes);
+std::string json_records(const std::vector<Outcome>& outcomes, const Machine& machine);
 
-/// A self-contained page, with Table::summary at its top.
-std::string html_page(const std::vector<Outcome>& outcomes, const std::string& summary);
+/// Such as "20.1 GB/s on the CPU", for each memory in use.
+std::string bandwidths(const Contest& contest);
 
 /// A time with three significant digits, or all of its whole digits.
 std::string three_digits(double number);

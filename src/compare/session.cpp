@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "compare/output.hpp"
+#include "compare/page/page.hpp"
 #include "io/load.hpp"
 #include "io/output_file.hpp"
 
@@ -43,6 +44,11 @@ void show_progress(const std::string& text) {
   }
 }
 
+Contest contest_for(const Options& options, Field field) {
+  std::vector<int> fewer_threads = thread_counts_below(options.html.empty() ? 1 : field.machine.threads);
+  return {std::move(field), std::move(fewer_threads)};
+}
+
 class Session {
  public:
   Session(const Options& options, std::vector<Operation> operations, Field field, Steward& steward,
@@ -50,7 +56,7 @@ class Session {
       : options_(&options),
         matrices_(options.matrices.empty() ? built_in_matrices() : options.matrices),
         operations_(std::move(operations)),
-        contest_(std::move(field)),
+        contest_(contest_for(options, std::move(field))),
         table_(contest_),
         steward_(&steward),
         out_(&out),
@@ -60,38 +66,51 @@ class Session {
     std::optional<io::OutputFile> page;  // opened first, so that a bad path costs no work
     if (!options_->html.empty()) page.emplace(options_->html);
     steward_->begin(contest_);
-    bool complete = true;
+    std::vector<std::string> failures;
     for (const std::string& matrix : matrices_) {
+      const auto fail = [&](const std::string& cause) {  // one bad file does not cost the others' results
+        show_progress("");
+        *errors_ << "riffle: " << failures.emplace_back(cause) << '\n';
+      };
       try {
         run_matrix(matrix);
-      } catch (const std::exception& failure) {  // one bad file does not cost the others' results
-        show_progress("");
-        *errors_ << "riffle: " << failure.what() << '\n';
-        complete = false;
+      } catch (const std::bad_alloc&) {
+        fail(matrix + ": out of memory");
+      } catch (const std::exception& failure) {
+        fail(failure.what());
       }
       contest_.forget_operands();
     }
-    *out_ << (options_->json ? json_records(outcomes_) : table_.summary(outcomes_)) << std::flush;
-    if (page) {
-      page->write(html_page(outcomes_, table_.summary(outcomes_)));
+    *out_ << (options_->json ? json_records(outcomes_, contest_.field().machine) : table_.summary(outcomes_))
+          << std::flush;
+    if (page && !outcomes_.empty()) {
+      page->write(html_page(contest_, outcomes_, portraits_, failures));
       page->commit();
     }
-    return complete && std::ranges::all_of(outcomes_, &Outcome::passed) ? 0 : 1;
+    return failures.empty() && std::ranges::all_of(outcomes_, &Outcome::passed) ? 0 : 1;
   }
 
  private:
   void run_matrix(const std::string& matrix) {
     std::optional<Inputs> inputs;
+    std::string checksum;
+    const auto load = [&] {
+      show_progress(step() + "reading " + matrix);
+      io::HostMatrix loaded = io::load_matrix(matrix, all_threads);
+      steward_->loaded(loaded);
+      if (options_->json) checksum = contest_.checksum_of(loaded);
+      inputs.emplace(std::move(loaded));
+    };
+    if (!options_->html.empty()) {
+      load();
+      portraits_[matrix] = portrait_of(inputs->matrix());
+    }
     for (const Operation& operation : operations_) {
       std::optional<Outcome> outcome = steward_->recall(matrix, operation.name);
       if (!outcome) {
-        if (!inputs) {
-          show_progress(step() + "reading " + matrix);
-          io::HostMatrix loaded = io::load_matrix(matrix, all_threads);
-          steward_->loaded(loaded);
-          inputs.emplace(std::move(loaded));
-        }
+        if (!inputs) load();
         outcome = measure(matrix, operation, *inputs);
+        outcome->matrix_checksum = checksum;
         steward_->finished(*outcome);
       }
       report(*outcome, &operation == operations_.data());
@@ -114,15 +133,7 @@ class Session {
     if (!options_->json) {
       *out_ << (is_first_of_matrix ? table_.heading(outcome) : "") << table_.lines(outcome) << std::flush;
     }
-    const std::string where = "riffle: " + outcome.matrix + ": " + outcome.op;
-    for (const Record& record : outcome.records) {
-      if (!record.error.empty()) {
-        *errors_ << where << " failed on " << record.backend << ": " << record.error << '\n';
-      }
-    }
-    if (!outcome.bits_agree()) {
-      *errors_ << where << " has different bits on different backends\n";
-    }
+    for (const std::string& fault : outcome.faults()) *errors_ << "riffle: " << fault << '\n';
     outcomes_.push_back(outcome);
   }
 
@@ -143,6 +154,7 @@ class Session {
   std::ostream* out_;
   std::ostream* errors_;
   std::vector<Outcome> outcomes_;
+  std::map<std::string, Portrait> portraits_;
 };
 
 }  // namespace

@@ -65,20 +65,25 @@ std::string agreement(const Outcome& outcome) {
   if (!outcome.bits_agree()) {
     return "DIFFER";
   }
-  const auto has_result = [](const Record& record) { return !record.is_peer && record.error.empty(); };
-  return std::ranges::count_if(outcome.records, has_result) > 1 ? "same" : "-";
+  const auto has_result = [](const Record& run) { return run.error.empty(); };
+  return std::ranges::count_if(outcome.riffle_runs(), has_result) > 1 ? "same" : "-";
 }
 
-Table::Table(const Contest& contest) {
+std::string bandwidths(const Contest& contest) {
   constexpr double giga = 1e9;
-  for (const auto& backend : contest.field().backends) {
-    backends_.push_back(backend->identity().name);
-  }
+  std::string text;
   for (const Place place : {Place::device, Place::host}) {
     if (contest.bandwidth(place) > 0) {
-      bandwidths_ += (bandwidths_.empty() ? "" : ", ") + three_digits(contest.bandwidth(place) / giga) +
-                     " GB/s on the " + (place == Place::host ? "CPU" : "GPU");
+      text += (text.empty() ? "" : ", ") + three_digits(contest.bandwidth(place) / giga) + " GB/s on the " +
+              (place == Place::host ? "CPU" : "GPU");
     }
+  }
+  return text;
+}
+
+Table::Table(const Contest& contest) : bandwidths_(bandwidths(contest)) {
+  for (const auto& backend : contest.field().backends) {
+    backends_.push_back(backend->identity().name);
   }
 }
 

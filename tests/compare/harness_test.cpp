@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "compare/portrait.hpp"
 #include "compare/session.hpp"
 #include "io/generators.hpp"
 
@@ -65,19 +66,34 @@ struct Output {
   int status = 0;
   std::string out;
   std::string errors;
+  std::string page;
 };
 
-/// Runs the backends "one" and "two" and a peer.
-Output compare(const Options& options, const Spoil& second_backend = {}, const Spoil& peer = {}) {
+/// Gives what spoils a backend's result on a number of threads below all.
+using Scaling = std::function<Spoil(const std::string& backend, int threads)>;
+
+/// Runs the backends "one" and "two" and a peer. With --html, `page` gets the page.
+Output compare(const Options& options, const Spoil& second_backend = {}, const Spoil& peer = {},
+               const Scaling& scaling = {}) {
   Field field{{}, {}, make_host_memory(1), nullptr};
   field.backends.push_back(std::make_unique<FakeSpmv>("one", nullptr));
   field.backends.push_back(std::make_unique<FakeSpmv>("two", second_backend));
   field.peers.push_back(std::make_unique<FakeSpmv>("peer", peer));
+  field.machine = {"1.2.3", "Some <CPU>", options.threads, "Some GPU"};
+  field.with_threads = [&](const std::string& name, int threads, const auto& use) {
+    FakeSpmv backend(name, scaling(name, threads));
+    use(backend);
+  };
   Steward steward;
   std::ostringstream out;
   std::ostringstream errors;
   const int status = run_session(options, std::move(field), steward, out, errors);
-  return {status, out.str(), errors.str()};
+  std::ostringstream page;
+  if (!options.html.empty()) {
+    page << std::ifstream(options.html).rdbuf();
+    std::filesystem::remove(options.html);
+  }
+  return {status, out.str(), errors.str(), page.str()};
 }
 
 Options spmv_options() { return {{"tridiagonal:20"}, {"spmv"}, {}, 1, false, ""}; }
@@ -127,13 +143,57 @@ TEST_CASE("one different bit gives status 1, in the table and the page") {
   Options options = spmv_options();
   options.html = "compare_test_page.html";
   const Output output = compare(options, change_last_bit);
-  std::ostringstream page;
-  page << std::ifstream(options.html).rdbuf();
-  std::filesystem::remove(options.html);
   CHECK(output.status == 1);
   CHECK_THAT(output.out, ContainsSubstring("DIFFER"));
-  CHECK_THAT(page.str(), ContainsSubstring("DIFFER") && ContainsSubstring("tridiagonal:20"));
+  CHECK_THAT(output.page, ContainsSubstring("DIFFER") && ContainsSubstring("tridiagonal:20"));
   CHECK_THAT(output.errors, ContainsSubstring("spmv has different bits"));
+}
+
+TEST_CASE("only a page has backends run on 1, 2, 4 and so on of the threads") {
+  std::string runs;
+  const Scaling note = [&](const std::string& backend, int threads) {
+    runs += backend + std::to_string(threads) + " ";
+    return Spoil();
+  };
+  Options options = spmv_options();
+  options.threads = 6;
+  options.json = true;
+  compare(options, {}, {}, note);
+  CHECK(runs.empty());
+
+  options.html = "compare_test_scaling.html";
+  const Output output = compare(options, {}, {}, note);
+  CHECK(runs == "one1 one2 one4 two1 two2 two4 ");
+  CHECK(output.status == 0);
+  CHECK(nlohmann::json::parse(output.out).size() == 3);
+  CHECK_THAT(output.page, ContainsSubstring("Bits are the same in 1 of 1") && ContainsSubstring("1.2.3") &&
+                              ContainsSubstring("Some &#60;CPU&#62;") && ContainsSubstring("Some GPU"));
+}
+
+TEST_CASE("other bits or a failure on fewer threads give status 1, and name the place") {
+  Options options = spmv_options();
+  options.threads = 4;
+  options.backends = {"two"};
+  options.html = "compare_test_threads.html";
+  const Spoil throws = [](auto, auto) { throw std::runtime_error("no room"); };
+  for (const auto& test : {std::pair{Spoil(change_last_bit), "spmv has different bits on two with 2 threads"},
+                           std::pair{throws, "spmv failed on two with 2 threads"}}) {
+    const Output output =
+        compare(options, {}, {}, [&](auto, int threads) { return threads == 2 ? test.first : Spoil(); });
+    CHECK(output.status == 1);
+    CHECK_THAT(output.errors, ContainsSubstring(test.second) && !ContainsSubstring("1 thread"));
+    CHECK_THAT(output.page, ContainsSubstring(test.second));
+  }
+}
+
+TEST_CASE("a portrait counts the entries in each cell and the rows of each length") {
+  const Portrait small = portrait_of({3, 4, false, {0, 0, 3, 4}, {0, 1, 3, 2}, {1, 1, 1, 1}});
+  CHECK(small.entries_in_cell == std::vector<std::int64_t>{0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0});
+  CHECK(small.rows_by_length == std::vector<std::int64_t>{1, 1, 1});
+
+  const Portrait wide = portrait_of({1, 2147483647, false, {0, 3}, {0, 1, 2147483646}, {1, 1, 1}});
+  REQUIRE(wide.entries_in_cell.size() == Portrait::most_cells);
+  CHECK((wide.entries_in_cell.front() == 2 && wide.entries_in_cell.back() == 1));
 }
 
 TEST_CASE("a failure is listed, and fails the run only if it is Riffle's") {

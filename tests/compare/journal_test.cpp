@@ -12,6 +12,8 @@ TEST_CASE("a new process recalls finished cases and leaves out the contender tha
   Outcome finished{"road", 3, 3, 5, "color_fast", "", {{}}};
   finished.records[0].ms = 0.1;
   finished.records[0].colors = 4;
+  finished.on_fewer_threads = {{2, finished.records[0]}};
+  finished.matrix_checksum = "12ab";
   const Outcome unfinished{"road", 3, 3, 5, "add", "", {}};
   {
     Journal first(path);
@@ -28,6 +30,8 @@ TEST_CASE("a new process recalls finished cases and leaves out the contender tha
   CHECK(recalled.ms == 0.1);
   CHECK(recalled.colors == 4);
   CHECK_FALSE(recalled.plan_ms);
+  CHECK(second.recall("road", "color_fast").value().on_fewer_threads.at(0).threads == 2);
+  CHECK(second.recall("road", "color_fast").value().matrix_checksum == "12ab");
   CHECK_FALSE(second.recall("road", "add"));
   CHECK_NOTHROW(second.starting(unfinished, "cuda"));
   CHECK_THROWS(second.starting(unfinished, "cub"));
