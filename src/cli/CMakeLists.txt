@@ -16,9 +16,9 @@ foreach(package IN ITEMS CLI11 nlohmann_json)
 endforeach()
 
 # A target of its own keeps CLI11 and JSON away from Kokkos's flags, and so from the device compiler.
-add_library(riffle_cli_text OBJECT cli.cpp commands.cpp info.cpp)
+add_library(riffle_cli_text OBJECT cli.cpp commands.cpp diff.cpp info.cpp matrix_names.cpp saved_run.cpp)
 target_link_libraries(riffle_cli_text PRIVATE riffle_headers riffle_io CLI11::CLI11 nlohmann_json::nlohmann_json)
-set_source_files_properties(cli.cpp PROPERTIES COMPILE_OPTIONS -O0) # Parsing arguments needs no speed.
+set_source_files_properties(cli.cpp diff.cpp saved_run.cpp PROPERTIES COMPILE_OPTIONS -O0) # These need no speed.
 riffle_enable_warnings(riffle_cli_text)
 riffle_host_only(riffle_cli_text)
 

@@ -7,6 +7,8 @@
 #include <riffle/config.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/diff.hpp"
+#include "cli/matrix_names.hpp"
 #include "io/generators.hpp"
 
 namespace riffle::cli {
@@ -52,7 +54,20 @@ CLI::App& add_compare(CLI::App& app, compare::Options& options) {
   add_list("--ops", options.ops, "Only these operations");
   add_list("--backends", options.backends, "Only these backends");
   command.add_flag("--json", options.json, "Print a list of records, not a table");
-  command.add_option("--html", options.html, "Also write the results as a web page")->type_name("FILE");
+  // Someone who takes --html for a flag would lose the matrix that follows it.
+  const auto is_no_matrix = [](const std::string& name) {
+    const bool is_matrix = without_matrix_endings(name) != name && name.find(".htm") == std::string::npos;
+    return is_matrix ? name + " is named like a matrix; give the page's own name, such as times.html" : "";
+  };
+  command.add_option("--html", options.html, "Also measure thread scaling, and write a web page")
+      ->type_name("FILE")
+      ->check(is_no_matrix);
+  return command;
+}
+
+CLI::App& add_diff(CLI::App& app, std::vector<std::string>& files) {
+  CLI::App& command = *app.add_subcommand("diff", "Set saved comparisons side by side, and compare the bits");
+  command.add_option("FILE", files, "Two or more outputs of compare --json")->required()->expected(2, -1);
   return command;
 }
 
@@ -97,11 +112,13 @@ int parse_and_run(int argc, const char* const* argv,
                   const std::function<int(const compare::Options&)>& run_compare) {
   Arguments arguments;
   compare::Options options;
+  std::vector<std::string> saved_runs;
   void (*run)(const Arguments&) = nullptr;
 
   CLI::App app("Sparse kernels that give the same bits on every backend", "riffle");
   app.footer(footer())->require_subcommand(0, 1)->set_version_flag("--version", "riffle " RIFFLE_VERSION);
   const CLI::App& compare_command = add_compare(app, options);
+  const CLI::App& diff_command = add_diff(app, saved_runs);
   add_other_commands(app, arguments, run);
   add_common_options(app, arguments);
   for (CLI::App* command : app.get_subcommands({})) add_common_options(*command, arguments);
@@ -116,6 +133,7 @@ int parse_and_run(int argc, const char* const* argv,
     options.threads = arguments.threads;
     return run_compare(options);
   }
+  if (diff_command.parsed()) return run_diff(saved_runs, std::cout);
   if (run == nullptr) {
     std::cerr << app.help();
     return 1;
@@ -134,8 +152,8 @@ int main(int argc, const char* const* argv, const std::function<int(const compar
     const int status = parse_and_run(argc, argv, run_compare);
     if (!std::cout.flush()) throw std::runtime_error("standard output cannot be written");
     return status;
-  } catch (const std::bad_alloc& error) {
-    std::cerr << "riffle: out of memory (" << error.what() << ")\n";
+  } catch (const std::bad_alloc&) {
+    std::cerr << "riffle: out of memory; the limit here is " << io::memory_limit() / 1'000'000 << " MB\n";
   } catch (const std::exception& error) {
     std::cerr << "riffle: " << error.what() << '\n';
   }

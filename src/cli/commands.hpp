@@ -1,4 +1,4 @@
-// What each command other than compare does: read, compute, write.
+// What each command other than compare and diff does: read, compute, write.
 #pragma once
 
 #include <string>
