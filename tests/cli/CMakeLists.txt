@@ -7,8 +7,11 @@ if(NOT Python3_FOUND)
   return()
 endif()
 
-foreach(group IN ITEMS Info Operations Coloring Compare Failures)
-  add_test(NAME "command: ${group}" COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/command_test.py ${group})
+foreach(test IN ITEMS command:Info command:Operations command:Coloring command:Compare command:Failures
+                      diff:Diff limits:Limits page:Page)
+  string(REPLACE ":" ";" test ${test})
+  list(POP_FRONT test file group)
+  add_test(NAME "command: ${group}" COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/${file}_test.py ${group})
   set_tests_properties("command: ${group}" PROPERTIES ENVIRONMENT
                        "RIFFLE_COMMAND=$<TARGET_FILE:riffle_command>;OMP_WAIT_POLICY=passive")
 endforeach()

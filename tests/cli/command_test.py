@@ -57,6 +57,15 @@ class CommandTest(unittest.TestCase):
         self.assertEqual(run.returncode, 0, run.stderr)
         return run.stdout
 
+    def check_refused(self, line: str, message: str, **options: Any) -> None:
+        (self.folder / "out").write_text("old")
+        before = sorted(self.folder.iterdir())
+        run = self.attempt(line, **options)
+        self.assertEqual((run.returncode, run.stdout), (1, ""), run.stderr)
+        self.assertIn(message, run.stderr)
+        self.assertEqual((self.folder / "out").read_text(), "old")
+        self.assertEqual(sorted(self.folder.iterdir()), before)
+
     def write(self, name: str, text: str) -> None:
         (self.folder / name).write_text(BANNER + text)
 
@@ -192,15 +201,6 @@ class Compare(CommandTest):
 
 
 class Failures(CommandTest):
-    def check_refused(self, line: str, message: str, **options: Any) -> None:
-        (self.folder / "out").write_text("old")
-        before = sorted(self.folder.iterdir())
-        run = self.attempt(line, **options)
-        self.assertEqual((run.returncode, run.stdout), (1, ""), run.stderr)
-        self.assertIn(message, run.stderr)
-        self.assertEqual((self.folder / "out").read_text(), "old")
-        self.assertEqual(sorted(self.folder.iterdir()), before)
-
     def test_each_mistake_exits_with_1_names_its_cause_and_loses_nothing(self) -> None:
         self.save("wide", 2, 3, {})
         self.save("x", 2, 1, {})
@@ -222,6 +222,9 @@ class Failures(CommandTest):
             "color wide -o out --method slow": "--method",
             "compare road:5 --ops invert": "invert",
             "compare road:5 --backends metal": "metal",
+            "compare road:5 --html none/out": "none/out: cannot be written",
+            "compare --html bad.mtx": "bad.mtx is named like a matrix",
+            "compare bad.mtx --html out": "bad.mtx: line 3",
         }.items():
             with self.subTest(line):
                 self.check_refused(line, message)
@@ -231,17 +234,31 @@ class Failures(CommandTest):
             resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
 
         self.check_refused("transpose road:50 -o out", "out: cannot be written", preexec_fn=limit_file_size)
+        run = self.attempt("compare road:5 --ops add --threads 1 --html out", preexec_fn=limit_file_size)
+        self.assertEqual(run.returncode, 1)
+        self.assertIn("out: cannot be written", run.stderr)
+        self.assertEqual({path.name: path.read_text() for path in self.folder.iterdir()}, {"out": "old"})
+
+    def test_a_full_device(self) -> None:
+        for line in ["transpose road:5 -o", "compare road:5 --ops add --threads 1 --html"]:
+            run = self.attempt(f"{line} /dev/full")
+            self.assertEqual(run.returncode, 1)
+            self.assertIn("/dev/full: cannot be written: No space left", run.stderr)
 
     def test_an_interrupt_leaves_no_output(self) -> None:
         os.mkfifo(self.folder / "pipe")
-        # The pipe opens only once the command reads it, which is after it has begun its output.
-        with (
-            subprocess.Popen([COMMAND, "transpose", "pipe", "-o", "out"], cwd=self.folder) as run,
-            open(self.folder / "pipe", "w"),
+        for line, ending in itertools.product(
+            ["transpose pipe -o out", "compare road:5 pipe --ops add --threads 1 --json --html out"],
+            [signal.SIGTERM, signal.SIGKILL],
         ):
-            run.terminate()
-            self.assertEqual(run.wait(), -signal.SIGTERM)
-        self.assertFalse((self.folder / "out").exists())
+            # The pipe opens only once the command reads it, which is after it has begun its output.
+            with (
+                subprocess.Popen([COMMAND, *line.split()], cwd=self.folder) as run,
+                open(self.folder / "pipe", "w"),
+            ):
+                run.send_signal(ending)
+                self.assertEqual(run.wait(), -ending)
+            self.assertFalse((self.folder / "out").exists())
 
 
 if __name__ == "__main__":
