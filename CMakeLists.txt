@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Riffle VERSION 0.1.0 DESCRIPTION "Reproducible sparse kernels on Kokkos" LANGUAGES CXX)
+project(Riffle VERSION 0.2.0 DESCRIPTION "Reproducible sparse kernels on Kokkos" LANGUAGES CXX)
 
 option(RIFFLE_BUILD_CLI "Build the riffle command, if its dependencies are found" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_BUILD_TESTS "Build the tests, if their dependencies are found" ${PROJECT_IS_TOP_LEVEL})

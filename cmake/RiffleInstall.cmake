@@ -54,7 +54,7 @@ endif()
 get_target_property(riffle_library_type riffle TYPE)
 install(EXPORT Riffle NAMESPACE Riffle:: FILE RiffleTargets.cmake DESTINATION ${package_dir})
 configure_file(cmake/RiffleConfig.cmake.in package/RiffleConfig.cmake @ONLY)
-write_basic_package_version_file(package/RiffleConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/RiffleConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/package/RiffleConfig.cmake ${PROJECT_BINARY_DIR}/package/RiffleConfigVersion.cmake
         DESTINATION ${package_dir})
 

@@ -46,8 +46,7 @@ struct KeepShortRows : CountShortRows<Device, SpgemmTuning<Device>::many_ways, O
     KeptTile kept{share.next, 0};
     this->count_rows(lane, scratch, tile * tile_rows, tile_rows,
                      [&](Offset begin, Offset end) RIFFLE_INLINED -> Index {
-                       if (share.end - share.next < Tuning::tabled_products ||
-                           products.repeats() >= Tuning::most_kept_repeats)
+                       if (share.end - share.next < Tuning::tabled_products)
                          return counter.expand(begin, end) ? counter.count() : -1;
                        ++kept.rows;
                        Index count = 0;

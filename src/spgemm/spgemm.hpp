@@ -18,7 +18,7 @@ void take_value_workspace(const Device& device, Count cols, Budget& budget,
     using Tuning = SpgemmTuning<Device>;
     const int rows = state.schedule.twin_tasks > 0 ? Tuning::most_twins : 1;
     Count size = static_cast<Count>(
-        std::bit_ceil(static_cast<std::uint64_t>(smaller<Count>(cols * rows, Tuning::dense_window))));
+        std::bit_ceil(static_cast<std::uint64_t>(smaller<Count>(cols, Tuning::dense_window / rows) * rows)));
     while (size > 0 && !budget.grants(size * device.workers() * Count{sizeof(Value)})) size /= 2;
     state.window_size = size;
     state.dense_windows = Buffer<Value>(device, size * device.workers());

@@ -12,8 +12,6 @@ struct HostTuning::Spgemm {
   /// From this many products, a table finds the distinct columns sooner, if the row before had few.
   static constexpr int least_tabled_products = 24;
   static constexpr int tabled_products = 640;
-  /// Counting a row that repeats the one before costs less than keeping it, so this many end the keeping.
-  static constexpr int most_kept_repeats = 24;
   /// Tiles of kept rows have about this many products.
   static constexpr int kept_tile_products = 32768;
   /// Products meet often if B is tall. A thread's dense sums must stay near its core, and be worth clearing.

@@ -63,6 +63,12 @@ struct CsrShape {
   }
 };
 
+/// Throws if no memory could hold a number for each of so many rows or columns, before their size overflows.
+inline void check_lines(const char* operation, Count lines) {
+  if (lines > Count{1} << 56)
+    overflow(operation, ": ", lines, " rows or columns are too many to have a number each");
+}
+
 /// Throws unless a matrix of this shape can be written with these types.
 template <class Offset, class Index>
 void check_fits(const char* operation, const CsrShape& shape) {
@@ -73,6 +79,7 @@ void check_fits(const char* operation, const CsrShape& shape) {
   if (size > std::numeric_limits<Index>::max()) {
     overflow(operation, ": a dimension of ", size, " does not fit ", 8 * sizeof(Index), "-bit indices");
   }
+  check_lines(operation, shape.rows);
 }
 
 /// Where a driver puts a sparse result: the pool, the caller's arrays or another driver's workspace.

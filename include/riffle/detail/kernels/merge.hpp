@@ -20,8 +20,10 @@ struct OffsetArray {
       : data(offsets), wide(sizeof(Offset) == 8), base(index_base) {}
 
   RIFFLE_INLINE Count operator[](Count i) const {
-    return (wide ? static_cast<const std::int64_t*>(data)[i] : static_cast<const std::int32_t*>(data)[i]) -
-           base;
+    // Unsigned, as an offset that is yet to be checked may be any number.
+    const std::uint64_t stored =
+        wide ? static_cast<const std::int64_t*>(data)[i] : static_cast<const std::int32_t*>(data)[i];
+    return static_cast<Count>(stored - base);
   }
 };
 
