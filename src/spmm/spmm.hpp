@@ -2,6 +2,7 @@
 #pragma once
 
 #include <riffle/detail/kernels/spmm.hpp>
+#include <riffle/detail/kernels/spmv.hpp>
 
 #include "spmm/multiply_panels.hpp"
 #include "spmv/stored_matrix.hpp"
@@ -11,6 +12,8 @@ namespace riffle::detail {
 template <class Device, class Value, class Offset, class Index>
 void spmm(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
           Update<Value> update, const DenseRef<Value>& y) {
+  if (y.cols == 1 && x.row_stride == 1 && y.row_stride == 1)
+    return spmv(device, a, op, x.data, update, y.data);
   if (transposes(op)) {
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, op, transposed);

@@ -91,6 +91,19 @@ TEST_CASE("spmm: widths from 0 to 1,024, and zero dimensions", "[spmm]") {
   }
 }
 
+TEST_CASE("spmm: every narrow width, whose last packs overlap, on short and shared rows", "[spmm]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(61);
+    const auto a = matrix_from<Value>(
+        random, 40, 50, [&](Count row) { return row == 20 ? 4500 : below(random, 45); },
+        [&](Count) { return below(random, 50); });
+    for (Count width = 1; width <= 36; ++width) {
+      const Storage storage = width % 5 == 0 ? Storage::shifted_rows : Storage::by_rows;
+      check_spmm<Offset, Index>(random, a, Op::none, Side::left, width, storage, storage, Size::large);
+    }
+  });
+}
+
 TEST_CASE("spmm: rows on both sides of every level of runs and every tile size", "[spmm]") {
   Random random(3);
   for (const Count power : {32, 128, 256, 1024, 4096, 32768}) {
