@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from chart import chart
+from ranking import ranking
 from results import (
     GPU,
     GROUPS,
@@ -54,7 +55,7 @@ def summary(results: Results, place: str) -> list[str]:
         rows.append(summary_row(f"`{op}`", cases, lambda case: case.peers))
         if recorded := [case for case in cases if case.recorded]:
             rows.append(summary_row(f"`{op}`, where recorded codes count too", recorded, Case.rivals))
-    return [f"### {place}", *table(header, rows)]
+    return [f"### {place}", *table(header, rows), *ranking(results, place)]
 
 
 def cell(case: Case, name: str) -> str:

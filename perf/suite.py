@@ -29,6 +29,9 @@ TINY = "stencil27:5 stencil27:10 stencil27:21 road:10 road:32 road:100 rmat:7 rm
 UNSYMMETRIC = "landmark Maragal_6 titan_cholesky_mc nw04 classic3 cage11 cit-HepPh memplus"
 TYPED = f"{SMALL} G3_circuit road stencil27"
 SKEWED = "tridiagonal:8000000 wide arrow tridiagonal"
+SHAPES = "tall wide:500000 hypersparse:4000000 banded blocks density:3500 arrow road:3 road:30"
+GROWING = """tridiagonal:30000 tridiagonal:300000 tridiagonal:3000000 uniform:10000 uniform:100000 uniform:1000000
+    arrow:30000 arrow:300000 arrow:3000000 hypersparse:100000 hypersparse:1000000 hypersparse:10000000"""
 DENSITIES = "density:16 density:64 density:256 density:512 density:1024 density:2048 density:4096"
 
 BASIC = "segmented_merge spgemm transpose add spmv color_fast"
@@ -40,6 +43,7 @@ VECTORS = "spmv_planned spmv_transposed_planned spmv_stored_transpose"
 NARROW = "spmm_8 spmm spmm_transposed_8 spmm_transposed sddmm"
 BROAD = "spmm_128 spmm_transposed_128"
 COLORS = "color_fast_checked color_best_quick color_best color_greedy color_random aggregate gauss_seidel"
+EVERY_KIND = f"{BASIC} spgemm_numeric assemble spmv_planned spmv_transposed spmm_8 row_dots"
 PUBLISHED = "spgemm_merge segmented_merge_rounds transpose_merge"
 
 
@@ -108,10 +112,14 @@ def stages() -> dict[str, list[Job]]:
         "merge": [Job(CPU, MOVES, SUITE), Job("openmp", "segmented_merge transpose add assemble", SKEWED)],
         "color": [Job(CPU, "gauss_seidel", SUITE)],
         "spmv": [
-            Job(CPU, f"{VECTORS} {NARROW}", SUITE),
+            Job(CPU, f"{VECTORS} {NARROW} spmv_transposed row_dots", SUITE),
             Job(CPU, "top_row_dots", "classic3 text"),
             Job("openmp onemkl", "spmv_vs_dense spmm_vs_dense", DENSITIES),
             Job(CPU, BROAD, SUITE),
+        ],
+        "shapes": [
+            Job(f"{GPU} {CPU}", EVERY_KIND, SHAPES),
+            Job("cuda openmp", f"{EVERY_KIND} color_best", GROWING),
         ],
     }
 

@@ -31,7 +31,8 @@ void check_events(const Exec& exec) {
 
 }  // namespace
 
-TEST_CASE("backends: launches are labelled, and a warm call neither allocates nor fences", "[backends]") {
+TEST_CASE("backends: launches are labelled, and a warm call neither allocates nor fences",
+          "[backends][runtimes]") {
   if (on_gpu()) {
     check_events(Kokkos::DefaultExecutionSpace());
   } else {

@@ -10,11 +10,11 @@
 
 namespace riffle::test {
 
-TEST_CASE("tbb: calls use the caller's arena", "[backends]") {
+TEST_CASE("tbb: calls use the caller's arena", "[backends][runtimes]") {
   in_tbb_arena(3, [] { CHECK(Tbb::concurrency() == 3); });
 }
 
-TEST_CASE("tbb: a call inside a cancelled group still does all its work", "[backends]") {
+TEST_CASE("tbb: a call inside a cancelled group still does all its work", "[backends][runtimes]") {
   const auto line = tridiagonal(20000);
   const auto a = upload(Tbb{}, line);
   Csr<double> result;
@@ -28,7 +28,7 @@ TEST_CASE("tbb: a call inside a cancelled group still does all its work", "[back
   REQUIRE_SAME_BITS(result, reference::product(line, line));
 }
 
-TEST_CASE("tbb: many tasks call the library at once", "[backends]") {
+TEST_CASE("tbb: many tasks call the library at once", "[backends][runtimes]") {
   Random random(21);
   const auto input = random_matrix<double>(random, 1500, 1500, 10);
   const auto expected = reference::product(input, input);

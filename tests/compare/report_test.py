@@ -19,12 +19,24 @@ def record(backend: str, ms: float, **changes: Any) -> dict[str, Any]:
     return {"backend": backend, "ms": ms, "is_peer": not own, "on_device": "cu" in backend} | usual | changes
 
 
+def entries(matrix: str) -> int:
+    return int(matrix.partition(":")[2] or 9)
+
+
 def journal(card: str, op: str, cases: dict[str, list[dict[str, Any]]], threads: int = 2) -> str:
     run = {"commit": "c", "gpu": card, "cpu": "x", "threads": threads, "versions": {}, "missing_peers": []}
     lines: list[dict[str, Any]] = [{"run": run | {"host_bandwidth": 1e10, "device_bandwidth": 1e12}}]
     for matrix, records in cases.items():
         lines.append(
-            {"outcome": {"matrix": matrix, "op": op, "entries": 9, "skipped": "", "records": records}}
+            {
+                "outcome": {
+                    "matrix": matrix,
+                    "op": op,
+                    "entries": entries(matrix),
+                    "skipped": "",
+                    "records": records,
+                }
+            }
         )
     return "".join(f"{json.dumps(line)}\n" for line in lines)
 
@@ -48,6 +60,22 @@ def chart(*journals: str) -> tuple[list[str], list[dict[str, str]]]:
         picture = ElementTree.parse(Path(folder, "speed.svg"))
     words = [text.text or "" for text in picture.findall("{*}text")]
     return words, [dot.attrib for dot in picture.findall("{*}circle")]
+
+
+class RankingTest(unittest.TestCase):
+    def test_the_worst_loss_and_the_steepest_growth_are_named(self) -> None:
+        cases = {
+            "tall": [record("openmp", 4), record("std", 1)],
+            "road": [record("openmp", 2), record("std", 1)],
+            "banded": [record("openmp", 1), record("std", 16)],
+            "arrow:10": [record("openmp", 1)],
+            "arrow:100": [record("openmp", 9)],
+            "arrow:1000": [record("openmp", 270)],
+            "arrow:5000": [record("openmp", 99999)],
+        }
+        text = report("", "add", cases)
+        self.assertIn("| `add` | 2.00 | 0.250 (tall) | 30.0 (arrow:100 to 1000) |", text)
+        self.assertIn("| `add` | tall | 0.250 | 2.00 | 2 |", text)
 
 
 class ChartTest(unittest.TestCase):

@@ -45,13 +45,13 @@ class Crowd {
 
 }  // namespace
 
-TEST_CASE("faults: threads call at once, each with workers of its own", "[faults][threads]") {
+TEST_CASE("faults: threads call at once, each with workers of its own", "[faults]") {
   Crowd crowd;
   Crowd::on_threads([&](int caller) { crowd.call_all(own_threads(3), caller); });
   CHECK(crowd.all_right());
 }
 
-TEST_CASE("faults: threads call at once on one Kokkos instance", "[faults]") {
+TEST_CASE("faults: threads call at once on one Kokkos instance", "[faults][runtimes]") {
   Crowd crowd;
   const Kokkos::DefaultHostExecutionSpace exec;
   Crowd::on_threads([&](int caller) { crowd.call_all(exec, caller); });
@@ -59,7 +59,7 @@ TEST_CASE("faults: threads call at once on one Kokkos instance", "[faults]") {
 }
 
 #if RIFFLE_HAS_TBB
-TEST_CASE("faults: threads call at once, each in an arena of its own", "[faults]") {
+TEST_CASE("faults: threads call at once, each in an arena of its own", "[faults][runtimes]") {
   Crowd crowd;
   Crowd::on_threads([&](int caller) { in_tbb_arena(2, [&] { crowd.call_all(Tbb{}, caller); }); });
   CHECK(crowd.all_right());
@@ -67,7 +67,7 @@ TEST_CASE("faults: threads call at once, each in an arena of its own", "[faults]
 #endif
 
 #if defined(KOKKOS_ENABLE_OPENMP)
-TEST_CASE("faults: the threads of an OpenMP region call at once", "[faults]") {
+TEST_CASE("faults: the threads of an OpenMP region call at once", "[faults][runtimes]") {
   Crowd crowd;
   const Kokkos::OpenMP exec;
 #pragma omp parallel for num_threads(callers)
@@ -75,7 +75,7 @@ TEST_CASE("faults: the threads of an OpenMP region call at once", "[faults]") {
   CHECK(crowd.all_right());
 }
 
-TEST_CASE("faults: the iterations of a Kokkos kernel call at once", "[faults]") {
+TEST_CASE("faults: the iterations of a Kokkos kernel call at once", "[faults][runtimes]") {
   const Kokkos::OpenMP exec;
   const auto& calls = all_calls<Cpu>();
   // A kernel cannot free a View, so the operands are made outside it.
