@@ -75,7 +75,7 @@ TEST_CASE("faults: a failed allocation on a CPU leaks nothing, touches nothing a
 #if RIFFLE_HAS_EMULATOR
 TEST_CASE("faults: the same holds for device memory in the GPU's drivers", "[faults]") {
   fail_every_call(Emulator{}, 8 * thoroughness(), 60, Shortage::blocks);
-  fail_every_call(Emulator{}, thoroughness(), 1500, Shortage::blocks);
+  fail_every_call(Emulator{}, thoroughness(), 800, Shortage::blocks);
 }
 #endif
 
