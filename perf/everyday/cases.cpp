@@ -98,6 +98,8 @@ std::vector<Case> statistics_cases(const Inputs& in) {
   };
   const Count common = elementwise(exec, Binary::multiply, in.a, in.b, size_only);
   return {{"sum", 8 * z, 0, statistic(Statistic::sum, Per::matrix)},
+          {"maximum", 8 * z, 0, statistic(Statistic::max, Per::matrix)},
+          {"norm", 8 * z, 0, statistic(Statistic::norm2, Per::matrix)},
           {"row_sums", 8 * z + 12 * n, 0, statistic(Statistic::sum, Per::row)},
           {"row_maxima", 8 * z + 12 * n, 0, statistic(Statistic::max, Per::row)},
           {"row_norms", 8 * z + 12 * n, 0, statistic(Statistic::norm2, Per::row)},

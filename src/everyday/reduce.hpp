@@ -6,6 +6,8 @@
 //   load(entry)                       what an entry holds, at most 16 bytes
 //   term(segment, entry, item)        a total, of a type with + and += whose {} changes no sum
 //   finish(segment, length, total)    stores the result
+// and may have, for real items on a CPU,
+//   sum_four(runs, totals)            the totals of FourRuns, or false to have them taken term by term
 //
 // The first launch finishes short segments, and leaves a total for each piece of a long one. Each further
 // level adds 32 totals of the level below, and a last launch finishes each long segment from its top level.
@@ -14,6 +16,7 @@
 #include <riffle/detail/kernels/merge.hpp>
 #include <span>
 
+#include "everyday/four_runs.hpp"
 #include "everyday/tile_ends.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/workspace.hpp"
@@ -67,6 +70,11 @@ struct Level {
 };
 static_assert(run_length == 1 << 5);
 
+template <class Reducer, class Item, class Total>
+concept sums_by_fours = std::is_floating_point_v<Item> && requires(Reducer reducer, Total* totals) {
+  reducer.sum_four(std::declval<FourRuns<Item>>(), totals);
+};
+
 /// Tiles are equal stretches of the path whose steps are the entries and the start of each segment.
 template <class Device, class Reducer>
 struct ReducePieces {
@@ -82,8 +90,11 @@ struct ReducePieces {
   /// One lane takes the segments of a batch that are shorter than `lengths` by length.
   static constexpr int lengths = 16;
   static constexpr int batch = 512;
-  /// A CPU's own prefetching keeps too few lines in flight for one core.
-  static constexpr int entries_ahead = 512;
+  static constexpr bool by_fours = !stages && sums_by_fours<Reducer, Item, Total>;
+  /// Segments of one run are then summed this many at a time, and finished together.
+  static constexpr int short_batch = 2 * run_length;
+  /// Four floats fit the vector registers that every CPU has.
+  static constexpr bool vectorised = by_fours && sizeof(Item) > sizeof(float);
   struct Scratch {
     StagedTerms<Item, stages ? Team::lanes * items : 1> staged;
     Count ends[2];
@@ -109,8 +120,9 @@ struct ReducePieces {
 
     // A job is a segment's first piece, or the one later piece that may start in a window of entries.
     const int windows = segments.longest > piece ? divide_up(entries, piece) : 0;
+    [[maybe_unused]] std::conditional_t<by_fours, Total[short_batch], NoScratch> run_totals;
     RIFFLE_NO_UNROLL
-    for (int job = team.lane(); job < windows + (stages ? starts : 0); job += Team::lanes) {
+    for (int job = team.lane(); job < windows + (stages || by_fours ? starts : 0); job += Team::lanes) {
       const bool is_first = job >= windows;
       const Count window = first_entry + Count{job} * piece;
       const Count segment = is_first
@@ -120,9 +132,13 @@ struct ReducePieces {
       const Count end = segments.begin(segment + 1);
       const Count nth = is_first ? 0 : (window - begin + piece - 1) >> piece_bits;
       if (!is_first && (nth == 0 || begin + nth * piece >= smaller(end, first_entry + entries))) continue;
-      reduce_piece(scratch, first_entry, segment, begin, end, nth);
+      if constexpr (by_fours) {
+        job += reduce_runs(run_totals, segment, first_segment + starts, begin, end, nth) - 1;
+      } else {
+        reduce_piece(scratch, first_entry, segment, begin, end, nth);
+      }
     }
-    if constexpr (!stages) {
+    if constexpr (!stages && !by_fours) {
       for (int first = 0; first < starts; first += batch)
         reduce_by_length(scratch, first_segment + first, smaller(batch, starts - first));
     }
@@ -132,13 +148,51 @@ struct ReducePieces {
   RIFFLE_INLINE void reduce_piece(const Scratch& scratch, Count first_entry, Count segment, Count begin,
                                   Count end, Count nth) const {
     const Count from = begin + nth * piece;
-    const Total total = sum_piece(scratch, segment, first_entry, static_cast<int>(from - first_entry),
-                                  static_cast<int>(smaller(end, from + piece) - first_entry));
+    store_piece(segment, begin, end, nth,
+                sum_piece(scratch, segment, first_entry, static_cast<int>(from - first_entry),
+                          static_cast<int>(smaller(end, from + piece) - first_entry)));
+  }
+
+  RIFFLE_INLINE void store_piece(Count segment, Count begin, Count end, Count nth, const Total& total) const {
     if (end - begin <= piece) {
       reducer.finish(segment, end - begin, total);
     } else {
       totals[Level<Total>{totals, piece_bits}.slots_before(begin) + nth] = total;
     }
+  }
+
+  /// The same, four runs at a time. A segment of one run takes along those after it that are as short, below
+  /// `limit`. Returns the number of segments.
+  RIFFLE_HOST_INLINE int reduce_runs(Total* sums, Count segment, Count limit, Count begin, Count end,
+                                     Count nth) const {
+    const bool is_long = end - begin > run_length;
+    const int most = is_long ? run_length : static_cast<int>(smaller<Count>(short_batch, limit - segment));
+    Count cuts[short_batch + runs_abreast];
+    Count cut = cuts[0] = begin + nth * piece;
+    int runs = 0;
+    if (is_long) {
+      for (; runs < most && cut < end; ++runs) cuts[runs + 1] = cut = smaller(end, cut + run_length);
+    } else {
+      for (; runs < most && segments.begin(segment + runs + 1) - cut <= run_length; ++runs)
+        cuts[runs + 1] = cut = segments.begin(segment + runs + 1);
+    }
+    for (int spare = 1; spare < runs_abreast; ++spare) cuts[runs + spare] = cut;
+
+    const Count last_segment = is_long ? segment : segment + runs - 1;
+    for (int first = 0; first < runs; first += runs_abreast) {
+      const FourRuns<Item> four{reducer.values, cuts + first, segment + first, last_segment};
+      if (four.can_be_read(segments.entries) && reducer.sum_four(four, sums + first)) [[likely]]
+        continue;
+      RIFFLE_COLD_LOOP
+      for (int run = 0; run < runs_abreast; ++run)
+        sums[first + run] = sum_entries(four.segment(run), four.cuts[run], four.cuts[run + 1]);
+    }
+    if (is_long) {
+      store_piece(segment, begin, end, nth, sum_run(0, runs, [&](int run) { return sums[run]; }));
+      return 1;
+    }
+    for (int run = 0; run < runs; ++run) reducer.finish(segment + run, cuts[run + 1] - cuts[run], sums[run]);
+    return runs;
   }
 
   /// Taken in order, each short segment would cost a CPU a mispredicted branch.

@@ -31,6 +31,11 @@ struct Sample {
 template <class Value>
 struct SumOrMean : Sample<Value> {
   static RIFFLE_INLINE Value term(Count /*segment*/, Count /*entry*/, Value x) { return x; }
+  template <class Runs>
+  static RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Value* totals) {
+    runs.sum(Runs::unchanged).store(totals);
+    return true;
+  }
   RIFFLE_INLINE void finish(Count segment, Count /*length*/, Value sum) const {
     if (this->statistic == Statistic::mean)
       sum = quotient(sum, from_real<Value>(static_cast<RealPart<Value>>(this->population.of(segment))));
@@ -40,6 +45,7 @@ struct SumOrMean : Sample<Value> {
 
 template <class Value>
 struct SumOfProducts : SumOrMean<Value> {
+  void sum_four() = delete;  // The base's would read only the first factor.
   const Value* second;
   const Value* third;
 
@@ -68,6 +74,13 @@ struct SumOfSizes : Sample<Value> {
   [[nodiscard]] RIFFLE_INLINE RealPart<Value> term(Count /*segment*/, Count /*entry*/, Value x) const {
     return this->statistic == Statistic::norm1 ? magnitude(x) : real_part(x * conjugate(x));
   }
+  template <class Runs, class Four = typename Runs::Four>
+  RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Value* totals) const {
+    runs.sum([&](int /*run*/, Four& x)
+                 RIFFLE_INLINED { x = this->statistic == Statistic::norm1 ? Runs::sizes(x) : x * x; })
+        .store(totals);
+    return true;
+  }
   RIFFLE_INLINE void finish(Count segment, Count /*length*/, RealPart<Value> sum) const {
     this->out.values[segment] = from_real<Value>(sum);
   }
@@ -77,6 +90,20 @@ template <class Value>
 struct EuclideanNorm : Sample<Value> {
   using Total = Squares<RealPart<Value>>;
   static RIFFLE_INLINE Total term(Count /*segment*/, Count /*entry*/, Value x) { return Total::of(x); }
+  /// Declines numbers that need scaling.
+  template <class Runs, class Four = typename Runs::Four>
+  static RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Total* totals) {
+    constexpr Value least = Total::least_plain * Total::least_plain;
+    Four sums{};
+    decltype(sums.elements < 0) small{};
+    runs.walk(0, Runs::unchanged, [&](const Four& x) RIFFLE_INLINED {
+      const Four squares = x * x;
+      small |= (squares.elements <= least) & (x.elements != 0);
+      sums += squares;
+    });
+    for (int run = 0; run < runs_abreast; ++run) totals[run] = {0, sums[run], 0};
+    return !Runs::any(small | ~(sums.elements < Total::most_plain * Total::most_plain));
+  }
   RIFFLE_INLINE void finish(Count segment, Count /*length*/, const Total& sum) const {
     this->out.values[segment] = from_real<Value>(sum.root());
   }
@@ -87,6 +114,29 @@ template <class Value>
 RIFFLE_INLINE RealPart<Value> merit_of(Statistic statistic, Value x) {
   if (is_complex<Value> || statistic == Statistic::norm_max) return magnitude(x);
   return statistic == Statistic::min ? -real_part(x) : real_part(x);
+}
+
+/// Sets totals[run] to total_of(run, its highest merit, how far into it that first comes). Declines a NaN.
+template <class Runs, class Total, class TotalOf>
+RIFFLE_HOST_INLINE bool find_highest(Statistic statistic, const Runs& runs, Total* totals,
+                                     const TotalOf& total_of) {
+  using Four = typename Runs::Four;
+  const Four sign = Four::filled(statistic == Statistic::min ? -1 : 1);
+  decltype(sign.elements < 0) nans{};
+  Four highest = Four::filled(-INFINITY), places{}, place{};
+  runs.walk(
+      -INFINITY,
+      [&](int /*run*/, Four& x)
+          RIFFLE_INLINED { x = statistic == Statistic::norm_max ? Runs::sizes(x) : x * sign; },
+      [&](const Four& merits) RIFFLE_INLINED {
+        nans |= merits.elements != merits.elements;
+        places.elements = highest.elements < merits.elements ? place.elements : places.elements;
+        highest.elements = merits.elements > highest.elements ? merits.elements : highest.elements;
+        place += Four::filled(1);
+      });
+  for (int run = 0; run < runs_abreast; ++run)
+    totals[run] = total_of(run, highest[run], static_cast<int>(places[run]));
+  return !Runs::any(nans);
 }
 
 template <class Real>
@@ -111,6 +161,11 @@ struct Extreme : Sample<Value> {
   [[nodiscard]] RIFFLE_INLINE Highest<Real> term(Count /*segment*/, Count /*entry*/, Value x) const {
     const Real merit = merit_of(this->statistic, x);
     return {merit, merit != merit ? 1 : 0};
+  }
+  template <class Runs>
+  RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Highest<Real>* totals) const {
+    return find_highest(this->statistic, runs, totals,
+                        [](int /*run*/, Real merit, int /*place*/) { return Highest<Real>{merit, 0}; });
   }
   RIFFLE_INLINE void finish(Count segment, Count length, const Highest<Real>& highest) const {
     const bool meets_zero = length == 0 || static_cast<double>(length) < this->population.of(segment);
@@ -143,6 +198,12 @@ struct LeadingEntry : Sample<Real> {
   [[nodiscard]] RIFFLE_INLINE Leader<Real> term(Count /*segment*/, Count entry, Real x) const {
     return {merit_of(this->statistic, x), entry};
   }
+  template <class Runs>
+  RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Leader<Real>* totals) const {
+    return find_highest(this->statistic, runs, totals, [&](int run, Real merit, int place) {
+      return Leader<Real>{merit, (runs.cuts[run] + place) | -Count{runs.length(run) == 0}};
+    });
+  }
   RIFFLE_INLINE void finish(Count segment, Count /*length*/, const Leader<Real>& leader) const {
     this->out.counts[segment] = leader.entry;
   }
@@ -172,6 +233,22 @@ struct Moment : Sample<Real> {
     RIFFLE_COLD_LOOP
     for (int power = 1; power < order; ++power) raised *= deviation;
     return {deviation, raised};
+  }
+  template <class Runs, class Four = typename Runs::Four>
+  RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Deviations<Real>* totals) const {
+    Four plain{};
+    Four raised{};
+    runs.walk(
+        0, [&](int run, Four& x) RIFFLE_INLINED { x.elements -= means[runs.segment(run)]; },
+        [&](const Four& deviations) RIFFLE_INLINED {
+          plain += deviations;
+          Four powers = deviations;
+          RIFFLE_COLD_LOOP
+          for (int power = 1; power < order; ++power) powers = powers * deviations;
+          raised += powers;
+        });
+    for (int run = 0; run < runs_abreast; ++run) totals[run] = {plain[run], raised[run]};
+    return true;
   }
   RIFFLE_INLINE void finish(Count segment, Count length, Deviations<Real> sum) const {
     const double all = this->population.of(segment);
