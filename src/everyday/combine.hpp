@@ -24,6 +24,9 @@ struct Interleave {
   static constexpr int ranked = 16;
   static constexpr int shortest_ranked = 5;
   static constexpr int longest_ranked = 48;
+  /// One lane tests this many rows at once for being copies. After each failure it pauses for longer.
+  static constexpr int least_copies = 4;
+  static constexpr int most_copies = 128;
   struct Scratch {
     PathPoint<Count> ends[2];
     std::uint8_t flags[Team::lanes == 1 ? tile_size + 3 * word_bits : 1];  ///< Both bits of each position.
@@ -136,6 +139,24 @@ struct Interleave {
     }
   }
 
+  /// On a grid, rows are the row before them moved sideways, and so interleave as it does. Gives the end of
+  /// the rows from `row` on that are as long as that one, and whether they are all such copies.
+  [[nodiscard]] RIFFLE_INLINE std::pair<Count, bool> find_copies(Count row, Count limit) const {
+    const Count lengths[] = {a.row_length(row - 1), b.row_length(row - 1)};
+    Count end = row;
+    while (end < limit && a.row_length(end) == lengths[0] && b.row_length(end) == lengths[1]) ++end;
+    if (end - row < least_copies || lengths[0] == 0) return {end, false};
+    const Index* columns[] = {a.columns + a.row_begin(row), b.columns + b.row_begin(row)};
+    const Index step = columns[0][0] - columns[0][-lengths[0]];
+    Index differs = 0;
+    RIFFLE_COLD_LOOP
+    for (int side = 0; side < 2; ++side) {
+      for (Count at = 0; at < (end - row) * lengths[side]; ++at)
+        differs |= (columns[side][at] - columns[side][at - lengths[side]]) ^ step;
+    }
+    return {end, differs == 0};
+  }
+
   /// A CPU merges into a byte for each position.
   RIFFLE_INLINE void walk_rows(const Team& team, std::uint8_t* flags, const PathPoint<Count>& start,
                                const PathPoint<Count>& end) const {
@@ -149,7 +170,23 @@ struct Interleave {
     Count in_a = start.a;
     Count in_b = start.b;
     std::pair<Count, Count> last_lengths;
+    Count next_look = start.row + 2;  // The tile's first and last rows may be parts of rows.
+    int pause = 1;
     for (Count row = start.row; row <= end.row; ++row) {
+      while (row == next_look) {
+        const auto [after, are_copies] = find_copies(row, smaller(end.row, row + most_copies));
+        next_look = after + (are_copies ? 0 : pause);
+        pause = are_copies ? 1 : smaller(pause + 1, most_copies);
+        if (!are_copies) break;
+        const Count period = Count{a.row_length(row)} + b.row_length(row);
+        std::uint8_t* first = flags + (in_a + in_b - origin - period);
+        const Count size = (after - row + 1) * period;
+        for (Count done = period; done < size; done *= 2)
+          std::memcpy(first + done, first, smaller(done, size - done));
+        row = after;
+        in_a = a.row_begin(row);
+        in_b = b.row_begin(row);
+      }
       const Count end_a = row < end.row ? a.row_end(row) : end.a;
       const Count end_b = row < end.row ? b.row_end(row) : end.b;
       // Rows as long as the last ones are taken for a mesh's, on which a CPU learns the merge's branches.
