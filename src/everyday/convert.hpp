@@ -1,6 +1,7 @@
 // To and from dense matrices and block CSR, one-hot coding, and casts.
 #pragma once
 
+#include "everyday/block_rows.hpp"
 #include "everyday/elementwise.hpp"
 #include "everyday/reorganize.hpp"
 
@@ -171,6 +172,9 @@ template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> OnPatterns<Device, Offset, Index>::blocks_of(const Device& device,
                                                                      const PatternRef<Offset, Index>& a,
                                                                      BlockSize size) {
+  if constexpr (has_one_lane<Device>) {
+    if (size.rows <= most_merged_rows) return merge_block_rows(device, a, size);
+  }
   // Each entry that starts a block in its own row stands for that block, and duplicates are then removed.
   const Divisor width(size.cols);
   const Divisor height(size.rows);
@@ -198,8 +202,8 @@ EntryMap<Offset, Index> OnPatterns<Device, Offset, Index>::blocks_of(const Devic
 }
 
 template <class Device, class Value, class Offset, class Index>
-void Convert<Device, Value, Offset, Index>::fill_blocks(const Device& device, const Matrix& a,
-                                                        const Pattern& blocks, BlockSize size, Value* out) {
+void place_in_blocks(const Device& device, const CsrRef<Value, Offset, Index>& a,
+                     const PatternRef<Offset, Index>& blocks, BlockSize size, Value* out) {
   const Divisor height(size.rows);
   const Divisor width(size.cols);
   if (a.nnz < blocks.nnz * height * width) zero(device, out, blocks.nnz * height * width);
@@ -216,6 +220,16 @@ void Convert<Device, Value, Offset, Index>::fill_blocks(const Device& device, co
             a.values[entry]};
       },
       WritePlaced<Value>{});
+}
+
+template <class Device, class Value, class Offset, class Index>
+void Convert<Device, Value, Offset, Index>::fill_blocks(const Device& device, const Matrix& a,
+                                                        const Pattern& blocks, BlockSize size, Value* out) {
+  if constexpr (has_one_lane<Device>) {
+    fill_block_rows(device, a, blocks, size, out);
+  } else {
+    place_in_blocks(device, a, blocks, size, out);
+  }
 }
 
 template <class Device, class Offset, class Index>
