@@ -2,6 +2,7 @@
 #include <riffle/boundary.hpp>
 #include <riffle/convert.hpp>
 #include <riffle/reorganize.hpp>
+#include <riffle/statistics.hpp>
 
 #include "everyday/samples.hpp"
 
@@ -171,6 +172,21 @@ TEST_CASE("everyday: blocks are row-major, and may be unsorted and repeated", "[
     REQUIRE_THROWS_WITH(to_blocks(exec, a, {0, 2}), "to_blocks: a block cannot be 0 by 2");
     REQUIRE_THROWS_WITH(from_blocks(exec, BlockCsrMatrix{pattern, BlockSize{2, 1}, values}),
                         "from_blocks: the blocks have 6 elements but values has 12");
+  });
+}
+
+TEST_CASE("everyday: storage that is too small is refused in the name of the call", "[everyday]") {
+  for_each_backend([](const auto& exec) {
+    const auto a = upload(exec, tridiagonal(3));
+    const auto list = [&](const std::vector<int>& items) { return upload(exec, items); };
+    const auto storage = into(list({9, 9, 9, 9}), list({9}), upload(exec, std::vector(1, 9.0)));
+    REQUIRE_THROWS_WITH(select_columns(exec, a, list({2, 0}), storage),
+                        "select_columns: the result needs 4 columns but its storage has 1");
+    REQUIRE_THROWS_WITH(select_columns(exec, a, list({0, 0}), storage),
+                        "select_columns: the result needs 4 columns but its storage has 1");
+    REQUIRE_THROWS_WITH(summarize_groups(exec, a, Statistic::sum, list({0, 0, 0}), 1, storage),
+                        "summarize_groups: the result needs 3 columns but its storage has 1");
+    REQUIRE(download(exec, storage.row_offsets) == std::vector(4, 9));
   });
 }
 

@@ -53,6 +53,23 @@ class SizeSink final : public CsrSink<Value, Offset, Index> {
   CsrArrays<Value, Offset, Index> provide(const char* /*operation*/) override { throw Stop{}; }
 };
 
+/// Asks another sink for the exact size in the name of the caller's own call, whichever driver fills it.
+template <class Value, class Offset, class Index>
+class NamingSink final : public CsrSink<Value, Offset, Index> {
+ public:
+  NamingSink(const char* operation, CsrSink<Value, Offset, Index>& sink)
+      : operation_(operation), sink_(&sink) {}
+  [[nodiscard]] bool takes_upper_bound() const override { return false; }
+
+ private:
+  CsrArrays<Value, Offset, Index> provide(const char* /*driver*/) override {
+    return sink_->allocate(operation_, this->shape());
+  }
+
+  const char* operation_;
+  CsrSink<Value, Offset, Index>* sink_;
+};
+
 template <class Exec>
 class Call {
  public:
@@ -152,7 +169,8 @@ class Call {
   auto matrix(const Fill& fill, const CsrStorage<Value, Offset, Index, Space>& storage) const {
     check_unread(storage.row_offsets, storage.columns, storage.values);
     ResultSink<Exec, Value, Offset, Index> result(operation, storage);
-    fill(result);
+    NamingSink<KernelType<Value>, KernelType<Offset>, KernelType<Index>> named(operation, result);
+    fill(named);
     return result.matrix();
   }
 
