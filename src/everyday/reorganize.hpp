@@ -307,7 +307,7 @@ struct Band {
       if (distance <= -row) return a.row_begin(row);
       return distance >= a.cols - row ? a.row_end(row) : first_from(a, row, row + distance);
     };
-    return {edge(lowest), edge(smaller(highest, a.cols) + 1)};
+    return {edge(lowest), edge(smaller(highest, a.cols - 1) + 1)};
   }
 };
 
