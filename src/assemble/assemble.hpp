@@ -62,22 +62,6 @@ TripletsByRow<Payload, Offset, Index> group_by_row(const Device& device, const C
   return grouped;
 }
 
-/// Passes a result on under this operation's name, which the sink's errors give.
-template <class Value, class Offset, class Index>
-class AssemblySink final : public CsrSink<Value, Offset, Index> {
- public:
-  explicit AssemblySink(CsrSink<Value, Offset, Index>& result) : result_(&result) {}
-
-  [[nodiscard]] bool takes_upper_bound() const override { return false; }
-
- private:
-  CsrArrays<Value, Offset, Index> provide(const char* /*operation*/) override {
-    return result_->allocate("assemble", this->shape());
-  }
-
-  CsrSink<Value, Offset, Index>* result_;
-};
-
 template <class Offset, class Index>
 void check_triplets_fit(const Coordinates<Index>& triplets) {
   check_fits<Offset, Index>("assemble", {triplets.rows, triplets.cols, triplets.size, triplets.base});
@@ -94,7 +78,7 @@ void assemble(const Device& device, const Coordinates<Index>& triplets, const Va
     }
   }
   const auto grouped = group_by_row<Offset>(device, triplets, values);
-  AssemblySink<Value, Offset, Index> sink(result);
+  NamingSink<Value, Offset, Index> sink("assemble", result);
   canonicalize(device, CsrRef<Value, Offset, Index>{grouped.pattern, grouped.payloads.data()}, sink);
 }
 

@@ -53,23 +53,6 @@ class SizeSink final : public CsrSink<Value, Offset, Index> {
   CsrArrays<Value, Offset, Index> provide(const char* /*operation*/) override { throw Stop{}; }
 };
 
-/// Asks another sink for the exact size in the name of the caller's own call, whichever driver fills it.
-template <class Value, class Offset, class Index>
-class NamingSink final : public CsrSink<Value, Offset, Index> {
- public:
-  NamingSink(const char* operation, CsrSink<Value, Offset, Index>& sink)
-      : operation_(operation), sink_(&sink) {}
-  [[nodiscard]] bool takes_upper_bound() const override { return false; }
-
- private:
-  CsrArrays<Value, Offset, Index> provide(const char* /*driver*/) override {
-    return sink_->allocate(operation_, this->shape());
-  }
-
-  const char* operation_;
-  CsrSink<Value, Offset, Index>* sink_;
-};
-
 template <class Exec>
 class Call {
  public:
