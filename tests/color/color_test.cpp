@@ -160,7 +160,7 @@ TEST_CASE("color: long nets take linear time", "[color]") {
   check(star(200000), {}, 2, Size::large);
 }
 
-TEST_CASE("color: a path of ten million vertices and a star take few launches", "[color]") {
+TEST_CASE("color: a path of ten million vertices and a star take few launches", "[color][runtimes]") {
   constexpr int path_size = 10000000;
   constexpr int star_size = 200000;
   std::vector<int> offsets(path_size + 1);

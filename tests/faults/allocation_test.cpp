@@ -64,7 +64,8 @@ void fail_every_call(const Exec& exec, int seeds, Count size, Shortage shortage)
 
 }  // namespace
 
-TEST_CASE("faults: a failed allocation on a CPU leaks nothing, touches nothing and passes", "[faults]") {
+TEST_CASE("faults: a failed allocation on a CPU leaks nothing, touches nothing and passes",
+          "[faults][runtimes]") {
   for_each_cpu(Size::large, [](const Cpu& exec) {
     for (const Shortage shortage : {Shortage::blocks, Shortage::one_allocation})
       fail_every_call(exec, 6 * thoroughness(), 300, shortage);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <riffle/csr_storage.hpp>
+#include <riffle/memory.hpp>
 
 #include "faults/failing_heap.hpp"
 #include "support/dense.hpp"
@@ -122,7 +123,12 @@ class Stage {
   void keep(const Results&... results) {
     FailingHeap::stop();
     (keep_one(results), ...);
+    finish_reading();
   }
+
+  /// Comes before results go back to the pool. A thread sanitizer cannot see the reference count inside
+  /// Kokkos that orders their reuse, but it sees the pool's lock.
+  void finish_reading() const { memory_usage(exec_); }
 
   /// Puts the outputs back as they were before the call.
   void restore() {
@@ -199,7 +205,9 @@ const std::vector<Call<Exec>>& all_calls() {
 template <class Exec>
 Snapshot outputs_of(const Exec& exec, std::size_t call, std::uint64_t seed, Count size) {
   Stage<Exec> stage(exec, seed, size);
-  all_calls<Exec>()[call].prepare(stage)();
+  const auto action = all_calls<Exec>()[call].prepare(stage);
+  action();
+  stage.finish_reading();
   return stage.outputs();
 }
 
