@@ -26,7 +26,9 @@ class Crowd {
       const std::size_t call = (step + 7 * static_cast<std::size_t>(caller)) % expected_.size();
       if (difference(outputs_of(Cpu{detail::device_of(exec)}, call, call, size), expected_[call]).empty())
         ++right_;
+#if !defined(__SANITIZE_THREAD__)  // It cannot see the reference count that picks the thread to free a View.
       if (step % 8 == 0) release_memory(exec);
+#endif
     }
   }
 
