@@ -1,6 +1,7 @@
 #include "faults/failing_heap.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdlib>
 #include <new>
 

@@ -52,7 +52,7 @@ class Stage {
   }
 
   auto matrix(const Csr<double>& host) {
-    const auto a = upload(exec_, host, base_);
+    auto a = upload(exec_, host, base_);
     watch(inputs_, a.row_offsets());
     watch(inputs_, a.columns());
     watch(inputs_, a.values());
@@ -81,7 +81,7 @@ class Stage {
 
   template <class T>
   auto input(const std::vector<T>& items) {
-    const auto view = upload(exec_, items);
+    auto view = upload(exec_, items);
     watch(inputs_, view);
     return view;
   }
@@ -100,7 +100,7 @@ class Stage {
   template <class T = double>
   auto room(Count size) {
     const std::vector<T> sevens(size, 7);
-    const auto view = upload(exec_, sevens);
+    auto view = upload(exec_, sevens);
     watch(outputs_, view);
     restorers_.emplace_back([=, this] {
       if (size > 0) detail::device_of(exec_).write_bytes(view.data(), sevens.data(), size * sizeof(T));
