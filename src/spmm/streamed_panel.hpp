@@ -136,9 +136,9 @@ struct StreamedPanel {
   }
 
   /// The strips from `first` to `last` take each row in turn, so that the dense rows are read and written
-  /// whole. Returns `last`.
+  /// whole.
   template <class Strip>
-  RIFFLE_INLINE int multiply(const Team& team, const RowTile<Offset>& rows, int first, int last) const {
+  RIFFLE_INLINE void multiply(const Team& team, const RowTile<Offset>& rows, int first, int last) const {
     using Sums = typename Strip::Sums;
     constexpr int width = Strip::most;
     RunningSum<Sums> groups;
@@ -166,7 +166,6 @@ struct StreamedPanel {
       }
       begin = end;
     }
-    return last;
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
@@ -175,10 +174,11 @@ struct StreamedPanel {
     product.ends.record(team, rows, tile);
     const bool contiguous = product.x.column_stride == 1 && product.y.column_stride == 1;
     const int width = static_cast<int>(product.y.cols);
-    for (int first = 0; first < width;) {
+    for (int first = 0, last = 0; first < width; first = last) {
       const int left = width - first;
       const auto take = [&]<class Strip>(Strip /*type*/, int columns) RIFFLE_INLINED {
-        first = multiply<Strip>(team, rows, first, first + smaller(columns, left));
+        last = first + smaller(columns, left);
+        multiply<Strip>(team, rows, first, last);
       };
       if (contiguous && left >= 8 * pack_size) {
         take(Strip<8, full, true>{}, left - left % (8 * pack_size));

@@ -13,9 +13,9 @@ TEST_CASE("faults: 2^63 - 1 columns work where they can, and are refused elsewhe
     if constexpr (sizeof(Index) == 8) {
       Random random(5);
       const Csr<Value> host = reference::canonical(matrix_from<Value>(
-          random, 300, most, [](Count row) { return row; },
+          random, 40, most, [](Count row) { return row == 7 ? 700 : row; },
           [&](Count) { return below(random, 2) == 0 ? below(random, most) : most - 1 - below(random, 99); }));
-      const Csr<Value> left = random_matrix<Value>(random, 40, 300, 9);
+      const Csr<Value> left = random_matrix<Value>(random, 6, 40, 5);
       for_each_backend([&](const auto& exec) {
         const auto a = upload<Offset, Index>(exec, host);
         const auto l = upload<Offset, Index>(exec, left);
