@@ -16,6 +16,7 @@ struct HostTuning {
   /// more of the rows that miss it. Past some visits to rows, transposing is quicker.
   struct Scatter {
     static constexpr int least_band_entries = 16384;
+    static constexpr int least_band_columns = 256;  ///< Narrower bands contend for the lines at their ends.
     static constexpr int row_blocks_per_band = 16;
     static constexpr int most_block_rows = 4096;
     static constexpr int row_visits_per_entry = 2;

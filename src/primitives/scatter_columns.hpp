@@ -164,7 +164,8 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, c
   using Scalar = decltype(terms_of(0)(0));
   using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
   if (!a.facts.canonical || a.nnz == 0) return false;
-  const Count bands = smaller<Count>(device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries));
+  const Count bands = std::min<Count>({device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries),
+                                       divide_up<Count>(a.cols, Tuning::least_band_columns)});
   const std::vector<Count> starts = balance_bands(a, bands);
   const Count block_rows =
       smaller(divide_up(a.rows, bands * Tuning::row_blocks_per_band), Tuning::most_block_rows);
