@@ -4,7 +4,9 @@
 
 #if defined(__CUDACC__)
 #define RIFFLE_INLINE __host__ __device__ __forceinline__
-#define RIFFLE_LAMBDA [=] __host__ __device__
+// Not __host__ too: nvcc copies such a lambda through pointers that belong to one translation unit, and these
+// are null if the linker takes the code that makes it and the code that copies it from different ones.
+#define RIFFLE_LAMBDA [=] __device__
 #else
 #define RIFFLE_INLINE inline __attribute__((always_inline))
 #define RIFFLE_LAMBDA [=]

@@ -1,8 +1,25 @@
+#include <mutex>
 #include <riffle/backends/cuda/device.hpp>
 #include <riffle/backends/view_block.hpp>
 #include <riffle/error.hpp>
+#include <utility>
 
 namespace riffle::detail {
+namespace {
+
+const FirstLaunch* first_launches = nullptr;
+
+}  // namespace
+
+FirstLaunch::FirstLaunch(void (*launch)(const CudaDevice&)) noexcept
+    : launch_(launch), next_(std::exchange(first_launches, this)) {}
+
+void FirstLaunch::make_all(const CudaDevice& device) {
+  static std::once_flag made;
+  std::call_once(made, [&] {
+    for (const FirstLaunch* each = first_launches; each != nullptr; each = each->next_) each->launch_(device);
+  });
+}
 
 void check_cuda(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(message("riffle: CUDA: ", cudaGetErrorString(status)));
@@ -23,6 +40,7 @@ QueuePool CudaDevice::memory() const {
   // A stream's address can come back for another stream; its id cannot.
   unsigned long long stream_id = 0;
   check_cuda(cudaStreamGetId(exec_->cuda_stream(), &stream_id));
+  FirstLaunch::make_all(*this);
   return queue_pool<Kokkos::CudaSpace>(stream_id);
 }
 

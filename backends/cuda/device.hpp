@@ -38,6 +38,17 @@ class CudaDevice {
   const Kokkos::Cuda* exec_;
 };
 
+/// A launch to be made once, before the first use of the pool. Objects must have static storage.
+class FirstLaunch {
+ public:
+  explicit FirstLaunch(void (*launch)(const CudaDevice&)) noexcept;
+  static void make_all(const CudaDevice& device);
+
+ private:
+  void (*launch_)(const CudaDevice&);
+  const FirstLaunch* next_;
+};
+
 /// Throws std::runtime_error unless `status` is success.
 void check_cuda(cudaError_t status);
 

@@ -40,4 +40,20 @@ void launch(const CudaDevice& device, const char* label, std::int64_t tiles, con
   Kokkos::parallel_for(label, policy, CudaTile<Kernel>{kernel});
 }
 
+// Kokkos sets up each translation unit at its first launch, with a copy that a graph cannot capture. So each
+// has an empty kernel of its own, which runs before any plan exists.
+namespace {  // NOLINT(cert-dcl59-cpp, google-build-namespaces)
+
+struct EmptyKernel {
+  using Team = CudaTeam<32>;
+  using Scratch = NoScratch;
+  RIFFLE_INLINE void operator()(const Team& /*team*/, Scratch& /*scratch*/, std::int64_t /*tile*/) const {}
+};
+
+const FirstLaunch first_launch([](const CudaDevice& device) {
+  launch(device, "riffle::first_launch", 1, EmptyKernel{});
+});
+
+}  // namespace
+
 }  // namespace riffle::detail

@@ -117,18 +117,20 @@ std::vector<Case> reorganizing_cases(const Inputs& in) {
   const Exec exec;
   const Count n = in.a.rows();
   const Count m = in.a.cols();
+  const Count fold = 2 - n % 2;  // Pairs of rows become one, if there is an even number.
   const Count z = in.a.nnz();
   const std::vector both{in.a, in.b};
-  return {{"vstack", 16 * n, 24, [=] { return held(vstack(exec, both)); }},
-          {"hstack", 12 * n, 24, [=] { return held(hstack(exec, both)); }},
-          {"reshape", 4 * n + 4 * m, 24, [=] { return held(reshape(exec, in.a, m, n)); }},
-          {"permute_rows", 12 * n, 24, [=] { return held(select_rows(exec, in.a, in.shuffled_rows)); }},
-          {"permute_columns", 8 * n + 4 * m, 24,
-           [=] { return held(select_columns(exec, in.a, in.shuffled_columns)); }},
-          {"select_columns", 4 * z + 8 * n + 2 * m, 20,
-           [=] { return held(select_columns(exec, in.a, in.even_columns)); }},
-          {"upper_triangle", 4 * z + 8 * n, 20, [=] { return held(upper_triangle(exec, in.a)); }},
-          {"diagonal", 4 * z + 20 * std::min(n, m), 0, [=] { return held(diagonal(exec, in.a)); }}};
+  return {
+      {"vstack", 16 * n, 24, [=] { return held(vstack(exec, both)); }},
+      {"hstack", 12 * n, 24, [=] { return held(hstack(exec, both)); }},
+      {"reshape", 4 * n + 4 * (n / fold), 24, [=] { return held(reshape(exec, in.a, n / fold, m * fold)); }},
+      {"permute_rows", 12 * n, 24, [=] { return held(select_rows(exec, in.a, in.shuffled_rows)); }},
+      {"permute_columns", 8 * n + 4 * m, 24,
+       [=] { return held(select_columns(exec, in.a, in.shuffled_columns)); }},
+      {"select_columns", 4 * z + 8 * n + 2 * m, 20,
+       [=] { return held(select_columns(exec, in.a, in.even_columns)); }},
+      {"upper_triangle", 4 * z + 8 * n, 20, [=] { return held(upper_triangle(exec, in.a)); }},
+      {"diagonal", 4 * z + 20 * std::min(n, m), 0, [=] { return held(diagonal(exec, in.a)); }}};
 }
 
 /// Blocks need sides that they divide. The dense matrix and the table have about as many elements as `a`.

@@ -38,6 +38,7 @@ def canonical(result: Any) -> Any:
 def calls_for(a: Any) -> dict[str, Callable[[], Any]]:
     rows, cols = a.shape
     b = canonical(a[(cupy.arange(rows) + 1) % rows])
+    fold = 2 - rows % 2
     by_row = cupy.full((rows, 1), 1.5)
     by_column = cupy.full((1, cols), 1.5)
     shuffled_rows = cupy.random.permutation(rows)
@@ -57,7 +58,7 @@ def calls_for(a: Any) -> dict[str, Callable[[], Any]]:
         "column_sums": lambda: a.sum(axis=0),
         "vstack": lambda: sparse.vstack([a, b], format="csr"),
         "hstack": lambda: sparse.hstack([a, b], format="csr"),
-        "reshape": lambda: a.reshape((cols, rows)).tocsr(),
+        "reshape": lambda: a.reshape((rows // fold, cols * fold)).tocsr(),
         "permute_rows": lambda: a[shuffled_rows],
         "permute_columns": lambda: canonical(a[:, shuffled_columns]),
         "select_columns": lambda: a[:, even_columns],

@@ -145,7 +145,8 @@ std::map<std::string, Call> graphblas_calls(const Operands& operands) {
       {"reshape",
        [=] {
          GrB_Matrix c = nullptr;
-         check(GxB_Matrix_reshapeDup(&c, a.get(), false, cols, rows, nullptr));
+         const GrB_Index fold = 2 - rows % 2;
+         check(GxB_Matrix_reshapeDup(&c, a.get(), false, rows / fold, cols * fold, nullptr));
          check(GrB_Matrix_wait(c, GrB_MATERIALIZE));
          return [held = owned(c)] { return digest_of(held.get()); };
        }},

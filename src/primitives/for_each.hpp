@@ -38,14 +38,29 @@ void for_each(const Device& device, const char* label, Count size, const Body& b
 template <class Device>
 using Access = TeamOf<Device, 32>;
 
+// Functors, since a caller's file may compile these with nvcc and run them on a CPU.
+template <class T>
+struct FillItem {
+  T* items;
+  T value;
+  RIFFLE_INLINE void operator()(Count i) const { items[i] = value; }
+};
+
+template <class T>
+struct CopyItem {
+  const T* from;
+  T* to;
+  RIFFLE_INLINE void operator()(Count i) const { to[i] = from[i]; }
+};
+
 template <class Device, class T>
 void fill(const Device& device, T* items, Count size, std::type_identity_t<T> value) {
-  for_each(device, "riffle::fill", size, RIFFLE_LAMBDA(Count i) { items[i] = value; });
+  for_each(device, "riffle::fill", size, FillItem<T>{items, value});
 }
 
 template <class Device, class T>
 void copy(const Device& device, const T* from, Count size, T* to) {
-  for_each(device, "riffle::copy", size, RIFFLE_LAMBDA(Count i) { to[i] = from[i]; });
+  for_each(device, "riffle::copy", size, CopyItem<T>{from, to});
 }
 
 }  // namespace riffle::detail

@@ -41,7 +41,7 @@ TermLists plan_terms(const Device& device, const Factors<Offset, Index>& factors
   if (factors.a.nnz * Count{sizeof(Count)} >= budget.left()) return {};
   ProductCounts products = count_products(device, factors);
   if (products.total == 0 || products.total > most_terms) return {};
-  if (!SpgemmTuning<Device>::terms_pay(products.total, factors.a.nnz, results)) return {};
+  if (!SpgemmTuning<Device>::terms_pay(products.total, factors.a, results)) return {};
   if (!budget.grants(products.total * Count{sizeof(Term)} + products.total / 16)) return {};
   // Half of what is left is for the runs, and for the row that runs over the end of a batch.
   const Count batch_size =

@@ -81,8 +81,9 @@ template <class Device, class Value, class Offset, class Index>
 void sum_values(const Device& device, const ProductState<Value, Offset, Index>& state,
                 const Factors<Offset, Index>& factors, const PatternRef<Offset, Index>& c,
                 const ProductValues<Value>& values, Index* short_columns) {
+  const Count longest_chain = factors.a.facts.longest_row;
   if (state.all_terms.size > 0)
-    return sum_terms(device, state.all_terms, EntryPlaces<Offset, Index>{}, values);
+    return sum_terms(device, state.all_terms, longest_chain, EntryPlaces<Offset, Index>{}, values);
   const ValueJob<Value, Offset, Index> job{factors, c, values};
   const DenseWindows<Value> windows{
       state.dense_windows.data(), state.window_size,
@@ -91,7 +92,8 @@ void sum_values(const Device& device, const ProductState<Value, Offset, Index>& 
   sum_tasks<Entries::all>(device, job, state.schedule, windows);
   write_short_rows(device, factors, state.schedule, {c.offsets, short_columns, c.base}, values);
   const MergedRows<Index>& merged = state.schedule.merged;
-  sum_terms(device, merged.lists, EntryPlaces<Offset, Index>(merged, c.offsets, c.base), values);
+  sum_terms(device, merged.lists, longest_chain, EntryPlaces<Offset, Index>(merged, c.offsets, c.base),
+            values);
 }
 
 template <class Device, class Value, class Offset, class Index>
@@ -130,6 +132,12 @@ ProductState<Value, Offset, Index> plan_spgemm(const Device& device, const Produ
   write_short_rows(device, factors, state.schedule, {c.offsets, c.columns, product.a.base},
                    ProductValues<NoValue>{});
   if (state.masked || product.options.method != SpgemmMethod::automatic) return state;
+
+  // A GPU's lanes merge short rows as quickly as they could read their terms.
+  const ProductSchedule<Index>& schedule = state.schedule;
+  if (!has_one_lane<Device> && schedule.short_rows != ShortRows::sorted &&
+      schedule.tasks.size() + schedule.merged.lists.size == 0)
+    return state;
 
   budget.add_result(pattern_of(result.shape(), c), sizeof(Value));
   budget.charge(schedule_bytes(state));

@@ -6,7 +6,8 @@
 
 namespace riffle::detail {
 
-template <class Device, class Value, class Offset, class Index>
+/// `Deep` spends registers on entries with thousands of terms, which would otherwise set the time.
+template <class Device, bool Deep, class Value, class Offset, class Index>
 struct SumTerms {
   using Tuning = SpgemmTuning<Device>;
   using Team = TeamOf<Device, Tuning::term_lanes>;
@@ -15,8 +16,8 @@ struct SumTerms {
   /// A warp stages more than its tile, so that its last entry usually ends there.
   static constexpr int stage_size = Tuning::term_stage;
   static constexpr int steps = stage_size / Warp::lanes;
-  static constexpr int resident_teams = sizeof(Value) <= 8 ? Tuning::resident_term_teams : 0;
-  struct Stage {
+  static constexpr int resident_teams = sizeof(Value) <= 8 && !Deep ? Tuning::resident_term_teams : 0;
+  struct alignas(16) Stage {
     Value values[stage_size];
     std::uint16_t starts[stage_size + 1];
   };
@@ -73,7 +74,7 @@ struct SumTerms {
     return sum;
   }
 
-  /// One entry's additions are a serial chain. The warp fetches ahead, so that it waits for little else.
+  /// One entry's additions are a serial chain.
   RIFFLE_INLINE Value finish_chain(const Warp& warp, Stage& stage, Count first, Value sum) const {
     Term own[steps];
     load_terms(warp, first, own);
@@ -83,10 +84,40 @@ struct SumTerms {
       ends = list_starts(warp, stage, own) > 0;
       first += stage_size;
       if (!ends) load_terms(warp, first, own);
+      if (Deep && !ends) return finish_long_chain(warp, stage, first, own, sum);
       warp.sync();
       sum = add_staged<16>(stage, 0, stage.starts[0], sum);
     }
     return sum;
+  }
+
+  /// The stage is full of the chain's products, and `own` holds the terms from `first` on. While one stage is
+  /// added, the factors of the next and the terms of the one after are on their way.
+  RIFFLE_INLINE Value finish_long_chain(const Warp& warp, Stage& stage, Count first, Term (&own)[steps],
+                                        Value sum) const {
+    for (;;) {
+      Value a[steps];
+      Value b[steps];
+      int end = stage_size;
+      RIFFLE_UNROLL
+      for (int step = steps - 1; step >= 0; --step) {
+        a[step] = warp.load(values.a + own[step].a());
+        b[step] = warp.load(values.b + own[step].b);
+        end = own[step].opens() ? step * Warp::lanes + warp.lane() : end;
+      }
+      end = warp.reduce_min(end);
+      first += stage_size;
+      if (end == stage_size) load_terms(warp, first, own);
+      warp.sync();
+      sum = add_staged<stage_size>(stage, 0, stage_size, sum);
+      warp.sync();
+      RIFFLE_UNROLL
+      for (int step = 0; step < steps; ++step)
+        stage.values[step * Warp::lanes + warp.lane()] = a[step] * b[step];
+      if (end == stage_size) continue;
+      warp.sync();
+      return add_staged<16>(stage, 0, end, sum);
+    }
   }
 
   RIFFLE_INLINE void sum_together(const Warp& warp, Stage& stage, Count tile) const {
@@ -144,13 +175,20 @@ struct SumTerms {
   }
 };
 
+/// No entry has more than `longest_chain`.
 template <class Device, class Value, class Offset, class Index>
-void sum_terms(const Device& device, const TermLists& lists, const EntryPlaces<Offset, Index>& places,
-               const ProductValues<Value>& values) {
-  using Kernel = SumTerms<Device, Value, Offset, Index>;
-  const Count tiles = divide_up<Count>(lists.size, Kernel::tile_size);
-  launch(device, "riffle::spgemm::sum_terms", divide_up<Count>(tiles, Kernel::Team::warps),
-         Kernel{lists.terms.data(), lists.entries_before.data(), tiles, places, values});
+void sum_terms(const Device& device, const TermLists& lists, Count longest_chain,
+               const EntryPlaces<Offset, Index>& places, const ProductValues<Value>& values) {
+  const auto run = [&]<class Kernel>(std::type_identity<Kernel>) {
+    const Count tiles = divide_up<Count>(lists.size, Kernel::tile_size);
+    launch(device, "riffle::spgemm::sum_terms", divide_up<Count>(tiles, Kernel::Team::warps),
+           Kernel{lists.terms.data(), lists.entries_before.data(), tiles, places, values});
+  };
+  if constexpr (!has_one_lane<Device>) {
+    if (longest_chain > lists.size / SpgemmTuning<Device>::terms_per_chained_term)
+      return run(std::type_identity<SumTerms<Device, true, Value, Offset, Index>>{});
+  }
+  run(std::type_identity<SumTerms<Device, false, Value, Offset, Index>>{});
 }
 
 }  // namespace riffle::detail

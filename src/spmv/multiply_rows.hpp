@@ -3,6 +3,7 @@
 
 #include "primitives/locality.hpp"
 #include "primitives/workspace.hpp"
+#include "spmv/direct_rows.hpp"
 #include "spmv/staged_rows.hpp"
 #include "spmv/streamed_rows.hpp"
 #include "tuning/spmv.hpp"
@@ -39,7 +40,13 @@ void multiply_rows(const Device& device, const VectorDivision& division, const P
     launch(device, "riffle::spmv", division.rows.tiles(), Kernel{product, division.rows.cuts(), shared});
   };
   if constexpr (!has_one_lane<Device>) {
-    run(std::type_identity<StagedRows<Device, Product>>{});
+    using Direct = DirectRows<Device, Product>;
+    const auto& a = product.a;
+    if (a.facts.longest_row <= run_length && a.nnz <= Direct::Tuning::longest_mean_row * a.rows) {
+      launch(device, "riffle::spmv", divide_up<Count>(a.rows, Direct::Team::lanes), Direct{product});
+    } else {
+      run(std::type_identity<StagedRows<Device, Product>>{});
+    }
   } else if (reads_are_scattered(product.a, Device::Tuning::Spmv::cached_columns)) {
     run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{});
   } else {

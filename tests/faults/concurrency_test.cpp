@@ -12,6 +12,15 @@ namespace {
 constexpr int callers = 4;
 constexpr Count size = 3000;
 
+template <class Exec>
+auto as_tested(const Exec& exec) {
+  if constexpr (std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>) {
+    return Cpu{detail::device_of(exec)};
+  } else {
+    return exec;
+  }
+}
+
 /// Has `callers` threads each make every call, starting from different ones.
 class Crowd {
  public:
@@ -24,8 +33,7 @@ class Crowd {
   void call_all(const Exec& exec, int caller) {
     for (std::size_t step = 0; step < expected_.size(); ++step) {
       const std::size_t call = (step + 7 * static_cast<std::size_t>(caller)) % expected_.size();
-      if (difference(outputs_of(Cpu{detail::device_of(exec)}, call, call, size), expected_[call]).empty())
-        ++right_;
+      if (difference(outputs_of(as_tested(exec), call, call, size), expected_[call]).empty()) ++right_;
 #if !defined(__SANITIZE_THREAD__)  // It cannot see the reference count that picks the thread to free a View.
       if (step % 8 == 0) release_memory(exec);
 #endif
@@ -64,6 +72,16 @@ TEST_CASE("faults: threads call at once on one Kokkos instance", "[faults][runti
 TEST_CASE("faults: threads call at once, each in an arena of its own", "[faults][runtimes]") {
   Crowd crowd;
   Crowd::on_threads([&](int caller) { in_tbb_arena(2, [&] { crowd.call_all(Tbb{}, caller); }); });
+  CHECK(crowd.all_right());
+}
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("faults: threads call at once, each on a stream of its own", "[faults][runtimes]") {
+  if (!on_gpu()) SKIP("needs --gpu");
+  Crowd crowd;
+  const auto streams = Kokkos::Experimental::partition_space(Kokkos::Cuda(), std::vector(callers, 1));
+  Crowd::on_threads([&](int caller) { crowd.call_all(streams[caller], caller); });
   CHECK(crowd.all_right());
 }
 #endif

@@ -1,3 +1,10 @@
 if(Kokkos_ENABLE_CUDA OR TARGET riffle_emulator)
   target_sources(riffle_tests PRIVATE every_kernel_test.cpp)
 endif()
+
+if(double:64:32 IN_LIST riffle_types)
+  add_executable(riffle_scale scale.cpp)
+  target_link_libraries(riffle_scale PRIVATE riffle)
+  riffle_enable_warnings(riffle_scale)
+  add_test(NAME "scale: the checks pass on a small matrix" COMMAND riffle_scale 5000)
+endif()

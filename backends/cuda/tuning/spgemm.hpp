@@ -87,7 +87,12 @@ struct CudaTuning::Spgemm {
   static constexpr int term_stage = 256;
   static constexpr int term_lanes = 128;
   static constexpr int resident_term_teams = 10;
-  static constexpr bool terms_pay(Count /*products*/, Count /*a_entries*/, Count /*results*/) { return true; }
+  /// The whole device sums about this many terms in the time that a chain takes for one.
+  static constexpr int terms_per_chained_term = 2048;
+  /// Where many products meet, tasks read B in order and are quicker, unless a row of A is a long chain.
+  static constexpr bool terms_pay(Count products, const auto& a, Count results) {
+    return products <= 12 * results || a.facts.longest_row > slow_row;
+  }
   /// A plan merges up to this many products at a time.
   static constexpr int term_batch = 1 << 25;
 };

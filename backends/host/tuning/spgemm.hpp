@@ -77,8 +77,8 @@ struct HostTuning::Spgemm {
   static constexpr int term_lanes = 1;
   static constexpr int resident_term_teams = 0;
   /// A dense window is twice as quick for each product, but pays for each entry of A and of the result.
-  static constexpr bool terms_pay(Count products, Count a_entries, Count results) {
-    return products <= 8 * a_entries + 3 * results;
+  static constexpr bool terms_pay(Count products, const auto& a, Count results) {
+    return products <= 8 * a.nnz + 3 * results;
   }
   static constexpr int term_batch = 1 << 22;
 };

@@ -26,9 +26,7 @@ void start_kokkos() {
   if (Kokkos::is_finalized()) throw std::logic_error("context_create: Kokkos has been finalised");
   if (Kokkos::is_initialized()) return;
   Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
-  // Finalising empties the pools. Making them first means that they are destroyed after that.
-  memory_usage(Kokkos::DefaultHostExecutionSpace());
-  memory_usage(Kokkos::DefaultExecutionSpace());
+  make_pools();
   std::atexit([] {
     if (!Kokkos::is_finalized()) Kokkos::finalize();
   });
@@ -46,6 +44,11 @@ void check_backend(riffle_backend backend, const void* stream) {
 }
 
 }  // namespace
+
+void make_pools() {
+  memory_usage(Kokkos::DefaultHostExecutionSpace());
+  memory_usage(Kokkos::DefaultExecutionSpace());
+}
 
 riffle_status status_of_current_exception() noexcept {
   try {

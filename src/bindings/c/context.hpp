@@ -32,6 +32,10 @@ struct riffle_context {
 
 namespace riffle::detail::c {
 
+/// Finalising Kokkos empties the pools. Call this before arranging that for the exit, so that they outlast
+/// it.
+void make_pools();
+
 /// Calls work(Call<Exec>) for the context's executor.
 template <class Work>
 riffle_status on_backend(const char* operation, const riffle_context* given, const Work& work) noexcept {

@@ -1,10 +1,29 @@
 #include "runtime.hpp"
 
+#include <unistd.h>
+
+#include <cstdlib>
 #include <mutex>
 
 #include "../c/context.hpp"
 
 namespace riffle::python {
+namespace {
+
+/// Only CUDA's backend must be finalised, or it complains at exit. A forked child must not try, since it has
+/// neither its parent's threads nor its device.
+void start_kokkos() {
+  Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+#if defined(KOKKOS_ENABLE_CUDA)
+  static const pid_t owner = getpid();
+  detail::c::make_pools();
+  std::atexit([] {
+    if (getpid() == owner && !Kokkos::is_finalized()) Kokkos::finalize();
+  });
+#endif
+}
+
+}  // namespace
 
 std::vector<riffle_backend> compiled_backends() {
   std::vector<riffle_backend> backends{RIFFLE_HOST};
@@ -31,8 +50,7 @@ riffle_status create_context(riffle_backend backend, [[maybe_unused]] int thread
   const riffle_status thrown = detail::c::guarded([&] {
     static std::once_flag started;
     std::call_once(started, [] {
-      if (!Kokkos::is_initialized() && !Kokkos::is_finalized())
-        Kokkos::initialize(Kokkos::InitializationSettings().set_disable_warnings(true));
+      if (!Kokkos::is_initialized() && !Kokkos::is_finalized()) start_kokkos();
     });
     status = riffle_context_create(backend, stream, context);
 #if defined(KOKKOS_ENABLE_OPENMP)
