@@ -8,6 +8,7 @@
 //   int resident_teams    GPU: limits registers so that this many teams fit one multiprocessor.
 //   bool ordered_tiles    Tiles start in order, so a tile may wait for an earlier one.
 //   bool vectorised       CPU: also compile for wider vector units, and choose at run time.
+//   bool wide             CPU: compile for vectors of 64 bytes alone; the driver checks that they exist.
 #pragma once
 
 namespace riffle::detail {
@@ -25,6 +26,9 @@ constexpr bool has_ordered_tiles = requires { requires Kernel::ordered_tiles; };
 
 template <class Kernel>
 constexpr bool is_vectorised = requires { requires Kernel::vectorised; };
+
+template <class Kernel>
+constexpr bool is_wide = requires { requires Kernel::wide; };
 
 template <class Kernel>
 constexpr int resident_teams_of() {

@@ -54,6 +54,18 @@ struct Launch {
   }
 };
 
+// With a tile for each worker there is nothing to take from another, and looking would cost cache misses.
+struct OneTileEach {
+  HostDevice::TileRunner run;
+  const void* kernel;
+
+  static void work(void* context, int worker) {
+    const auto [run, kernel] = *static_cast<const OneTileEach*>(context);
+    const DefaultFloatingPointMode mode;
+    run(kernel, worker, worker, worker + 1);
+  }
+};
+
 // Workers beyond this many start on the shares of others.
 constexpr int most_shares = 256;
 constexpr std::int64_t most_claims_per_share = 256;
@@ -65,6 +77,10 @@ void HostDevice::run_tiles(const char* label, std::int64_t tiles, TileOrder orde
                            const void* kernel) const {
   if (tiles <= 0) return;
   const int workers = static_cast<int>(std::min<std::int64_t>(workers_, tiles));
+  if (tiles == workers && order == TileOrder::any) {
+    OneTileEach launch{run, kernel};
+    return runner_(executor_, label, workers, &OneTileEach::work, &launch);
+  }
   const int share_count = order == TileOrder::ascending ? 1 : std::min(workers, most_shares);
   std::array<Share, most_shares> shares;
   for (int share = 0; share < share_count; ++share)

@@ -32,13 +32,24 @@ struct HostTiles {
   }
 #endif
 
-  static HostDevice::TileRunner best_runner() {
-#if defined(__x86_64__)
-    if constexpr (is_vectorised<Kernel>) {
-      if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &run_avx2;
-    }
+#if defined(RIFFLE_WIDE_TARGET)
+  [[RIFFLE_WIDE_TARGET, gnu::flatten]]
 #endif
-    return &run_baseline;
+  static void run_wide(const void* kernel, int worker, std::int64_t first, std::int64_t last) {
+    run(kernel, worker, first, last);
+  }
+
+  static HostDevice::TileRunner best_runner() {
+    if constexpr (is_wide<Kernel>) {
+      return &run_wide;
+    } else {
+#if defined(__x86_64__)
+      if constexpr (is_vectorised<Kernel>) {
+        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &run_avx2;
+      }
+#endif
+      return &run_baseline;
+    }
   }
 };
 

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <riffle/backends/host/memory_access.hpp>
+#include <riffle/backends/host/wide_vectors.hpp>
 
 namespace riffle::detail {
 
 class OneLane : public HostMemoryAccess {
  public:
   using Warp = OneLane;
+  using Wide = WideVectors;
   static constexpr int lanes = 1;
   static constexpr int warps = 1;
 

@@ -201,7 +201,12 @@ void first_fit_by_tiles(const Device& device, const FirstFitPass<Graph>& pass, C
 /// Takes whichever of the three ways costs least. They all give the same colors.
 template <class Device, class Graph>
 void first_fit_through_nets(const Device& device, FirstFitPass<Graph> pass, Count useless_count) {
-  const Count by_tiles = pass.graph.total_reach() / device.workers();
+  Count by_tiles = pass.graph.total_reach() / device.workers();
+  if constexpr (!has_one_lane<Device>) {
+    // A hub reads its nets again for each window of colors, and a net's members all differ.
+    const Count longest_net = smaller(pass.graph.members.facts.longest_row, pass.graph.longest_reach());
+    by_tiles *= longest_net / hub_colors + 1;
+  }
   const Count by_sets = cost_of_sets<Device>(pass.graph);
   if constexpr (has_one_lane<Device>) {
     if (const Count budget = smaller(by_tiles, by_sets); cost_of_masks<Device>(pass.graph) < budget) {

@@ -6,13 +6,16 @@
 
 namespace riffle::detail {
 
+/// The colors that a hub tells apart in one reading of its neighbours.
+inline constexpr int hub_colors = 1 << 14;
+
 template <class Team, class Graph, class Tuning>
 class HubFirstFit {
   using Offset = typename Graph::Offset;
   using Index = typename Graph::Index;
   static constexpr int items = Tuning::hub_items;
-  static constexpr int words = 512;
-  static constexpr int window = 32 * words;
+  static constexpr int window = hub_colors;
+  static constexpr int words = window / 32;
   static constexpr int most_pending = Team::warps * Tuning::pending * 3 / 2;
   /// Through nets, a neighbour is met many times. Those at this many positions back are set aside once.
   static constexpr int recent = Graph::has_nets ? Tuning::recent_positions : 32;

@@ -1,7 +1,6 @@
 // A masked product has no pattern phase: its pattern is the mask's, made canonical.
 #pragma once
 
-#include "primitives/workspace.hpp"
 #include "spgemm/factors.hpp"
 #include "spgemm/value_tasks.hpp"
 
@@ -26,13 +25,8 @@ class MaskedPattern {
       : device_(device),
         map_(map_factor(device, mask, Op::none)),
         mask_(map_.pattern(mask)),
-        base_(factors.a.base) {
-    const auto tally = zeroed<ProductTally>(device, 1);
-    const RowSizes<Offset, Index> sizes{factors.a, nullptr, nullptr, {}, mask_};
-    tally_rows(device, sizes, tally.data());
-    totals_ = read_back(device, tally.data()).result;
-    list_tasks(device, sizes, totals_, tally.data(), schedule);
-  }
+        base_(factors.a.base),
+        totals_(list_tasks(device, factors.a, mask_, schedule)) {}
 
   [[nodiscard]] CsrShape shape() const {
     return {mask_.rows, mask_.cols, mask_.nnz, base_, totals_.longest_row};
@@ -48,7 +42,7 @@ class MaskedPattern {
   FactorMap<Offset, Index> map_;
   PatternRef<Offset, Index> mask_;
   int base_;
-  ResultTally totals_{};
+  ResultTally totals_;
 };
 
 }  // namespace riffle::detail

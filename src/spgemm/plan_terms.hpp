@@ -2,6 +2,7 @@
 // so that making the lists takes little more room than keeping them.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "primitives/transfer.hpp"
@@ -32,41 +33,70 @@ std::vector<BatchStart> cut_batches(const Device& device, const PatternRef<Offse
   return read_all(device, starts, buffer.size());
 }
 
+/// Rows whose terms are merged together.
+struct TermBatch {
+  RowChoice rows;
+  Count products;
+};
+
+/// Takes room for the lists from the budget. Returns the products to a batch, or 0 if they do not fit.
+template <class Device, class Offset, class Index>
+Count grant_term_lists(Count products, Budget& budget) {
+  constexpr Count most_batches = 1024;
+  if (products > most_terms || !budget.grants(products * Count{sizeof(Term)} + products / 16)) return 0;
+  // Half of what is left is for the runs, and for the row that runs over the end of a batch.
+  const Count size = smaller<Count>(budget.left() / 2 / ProductRuns<Device, Offset, Index>::bytes_per_product,
+                                    SpgemmTuning<Device>::term_batch);
+  return size * most_batches < products ? 0 : size;
+}
+
+template <class Device, class Offset, class Index>
+bool batches_fit(const Factors<Offset, Index>& factors, const std::vector<TermBatch>& batches,
+                 const Budget& budget) {
+  using Runs = ProductRuns<Device, Offset, Index>;
+  return std::ranges::all_of(batches, [&](const TermBatch& batch) {
+    Budget room = budget;
+    return Runs::fit(factors, batch.rows, room) && room.grants(batch.products * Runs::bytes_per_product);
+  });
+}
+
+template <class Device, class Offset, class Index>
+TermLists list_terms(const Device& device, const Factors<Offset, Index>& factors,
+                     const std::vector<TermBatch>& batches) {
+  Count products = 0;
+  for (const TermBatch& batch : batches) products += batch.products;
+  TermLists lists = term_lists_for(device, products);
+  Term* next = lists.terms.data();
+  for (const TermBatch& batch : batches) {
+    if (batch.products == 0) continue;
+    const ProductRuns<Device, Offset, Index> runs(device, factors, batch.rows);
+    runs.write_terms(runs.merge(), next);
+    next += batch.products;
+  }
+  count_entries(device, lists, nullptr);
+  return lists;
+}
+
 /// For a product with `results` entries. Empty if the lists would not pay, or not fit the budget. Waits.
 template <class Device, class Offset, class Index>
 TermLists plan_terms(const Device& device, const Factors<Offset, Index>& factors, Count results,
                      Budget budget) {
-  using Runs = ProductRuns<Device, Offset, Index>;
-  constexpr Count most_batches = 1024;
   if (factors.a.nnz * Count{sizeof(Count)} >= budget.left()) return {};
   ProductCounts products = count_products(device, factors);
-  if (products.total == 0 || products.total > most_terms) return {};
-  if (!SpgemmTuning<Device>::terms_pay(products.total, factors.a, results)) return {};
-  if (!budget.grants(products.total * Count{sizeof(Term)} + products.total / 16)) return {};
-  // Half of what is left is for the runs, and for the row that runs over the end of a batch.
-  const Count batch_size =
-      smaller<Count>(budget.left() / 2 / Runs::bytes_per_product, SpgemmTuning<Device>::term_batch);
-  if (batch_size * most_batches < products.total) return {};
+  if (products.total == 0 || !SpgemmTuning<Device>::terms_pay(products.total, factors.a, results)) return {};
+  const Count batch_size = grant_term_lists<Device, Offset, Index>(products.total, budget);
+  if (batch_size == 0) return {};
   const std::vector<BatchStart> starts = cut_batches(device, factors.a, products, batch_size);
   products.before = {};
 
-  std::vector<RowChoice> batches;
+  std::vector<TermBatch> batches;
   for (std::size_t next = 1; next < starts.size(); ++next) {
     const BatchStart& from = starts[next - 1];
     const BatchStart& to = starts[next];
-    batches.push_back({from.row, to.row, nullptr, to.row - from.row, to.entry - from.entry});
-    Budget room = budget;
-    if (!Runs::fit(factors, batches.back(), room)) return {};
-    if (!room.grants((to.product - from.product) * Runs::bytes_per_product)) return {};
+    batches.push_back(
+        {{from.row, to.row, nullptr, to.row - from.row, to.entry - from.entry}, to.product - from.product});
   }
-  TermLists lists = term_lists_for(device, products.total);
-  for (std::size_t batch = 0; batch < batches.size(); ++batch) {
-    if (batches[batch].rows == 0) continue;
-    const Runs runs(device, factors, batches[batch]);
-    runs.write_terms(runs.merge(), lists.terms.data() + starts[batch].product);
-  }
-  count_entries(device, lists, nullptr);
-  return lists;
+  return batches_fit<Device>(factors, batches, budget) ? list_terms(device, factors, batches) : TermLists{};
 }
 
 }  // namespace riffle::detail

@@ -5,6 +5,7 @@
 #include "spgemm/masked_pattern.hpp"
 #include "spgemm/plan_terms.hpp"
 #include "spgemm/product_pattern.hpp"
+#include "spgemm/slow_rows.hpp"
 #include "spgemm/sum_tasks.hpp"
 #include "spgemm/sum_terms.hpp"
 
@@ -145,6 +146,8 @@ ProductState<Value, Offset, Index> plan_spgemm(const Device& device, const Produ
   if (state.all_terms.size > 0) {
     state.schedule = {};
     state.dense_windows = {};
+  } else if constexpr (!has_one_lane<Device>) {
+    plan_slow_rows(device, factors, pattern_of(result.shape(), c), budget, state.schedule);
   }
   return state;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "primitives/for_each.hpp"
+#include "primitives/workspace.hpp"
 #include "spgemm/rows.hpp"
 #include "team/scan.hpp"
 
@@ -72,7 +73,7 @@ struct TallyRows {
     const Count end = smaller(sizes.a.rows, (tile + 1) * tile_size);
     for (Count row = tile * tile_size + team.lane(); row < end; row += Team::lanes) {
       const bool follows = sizes.groups.follows(row);
-      if (follows) sizes.counts[row] = sizes.counts[sizes.groups.first_row(row)];
+      if (follows && sizes.counts != nullptr) sizes.counts[row] = sizes.counts[sizes.groups.first_row(row)];
       const Index entries = sizes.entries(row);
       const auto [bin, tasks] = sizes.template tasks_of<Tuning>(row);
       own = own + ResultTally{entries,
@@ -173,6 +174,18 @@ void list_tasks(const Device& device, const RowSizes<Offset, Index>& sizes, cons
   if (schedule.tasks.size() == 0) return;
   launch(device, "riffle::spgemm::list_tasks", divide_up<Count>(sizes.a.rows, Kernel::tile_size),
          Kernel{sizes, schedule.tasks.data(), totals.long_tasks, totals.short_tasks, &tally->tasks_made[0]});
+}
+
+/// Both steps, for a result whose pattern is known. Waits.
+template <class Device, class Offset, class Index>
+ResultTally list_tasks(const Device& device, const PatternRef<Offset, Index>& a,
+                       const PatternRef<Offset, Index>& c, ProductSchedule<Index>& schedule) {
+  const auto tally = zeroed<ProductTally>(device, 1);
+  const RowSizes<Offset, Index> sizes{a, nullptr, schedule.methods.data(), RowGroups(schedule.methods), c};
+  tally_rows(device, sizes, tally.data());
+  const ResultTally totals = read_back(device, tally.data()).result;
+  list_tasks(device, sizes, totals, tally.data(), schedule);
+  return totals;
 }
 
 }  // namespace riffle::detail

@@ -17,7 +17,7 @@ class WarpSums {
   using Directory = ColumnDirectory<Warp, Capacity, Tuning::buckets, Index>;
   using Key = typename Directory::Key;
   using Item = std::make_unsigned_t<Offset>;
-  static constexpr int ahead = Tuning::steps_ahead;
+  static constexpr int ahead = Tuning::steps_ahead(Rows);
   /// Batches of A's entries, one entry to a lane, that are fetched together.
   static constexpr int batches =
       Capacity == Tuning::short_task ? 1 : larger(1, Tuning::fetched_batches / Rows);

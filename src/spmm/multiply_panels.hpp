@@ -19,17 +19,29 @@ PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset
     refuse("spmm: rows of over ", Tuning::whole_row,
            " entries need workspace, so a graph can capture only a plan's run");
   }
-  RowDivision rows(device, a, cuts_for<Tuning>(device, a), Tuning::whole_row,
+  RowDivision rows(device, a, cuts_for<Tuning>(device, a), tenure, Tuning::whole_row,
                    panel_columns<Value> * sizeof(Value));
   Buffer<Count> row_ending_in(device, rows.shares_rows() ? rows.tiles() : 0);
   return {std::move(rows), std::move(row_ending_in)};
 }
 
 template <class Device, class Product>
+void stream_panel(const Device& device, Count tiles, const Product& product) {
+  using Value = typename Product::Value;
+  using Vectors = typename TeamOf<Device, 1>::Wide;
+  if constexpr (Vectors::compiled && !is_complex<Value>) {
+    const bool contiguous = product.x.column_stride == 1 && product.y.column_stride == 1;
+    if (Vectors::exist() && contiguous && product.y.cols * sizeof(Value) % 64 == 0)
+      return launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product, true>::of(product));
+  }
+  launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product, false>::of(product));
+}
+
+template <class Device, class Product>
 void multiply_panel(const Device& device, Count tiles, const Product& product) {
   using Tuning = typename Device::Tuning::Spmm;
   if constexpr (has_one_lane<Device>) {
-    launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product>::of(product));
+    stream_panel(device, tiles, product);
   } else {
     using Aligned = StagedPanel<Device, Product, true>;
     if (Aligned::Chunk::tiles_rows_of(product.x) && Aligned::Chunk::tiles_rows_of(product.y)) {

@@ -8,7 +8,8 @@
 
 namespace riffle::detail {
 
-template <class Device, class Product>
+/// With `Wide`, the rows of x and y are contiguous and whole packs of 64 bytes.
+template <class Device, class Product, bool Wide>
 struct StreamedPanel {
   using Tuning = typename Device::Tuning::Spmm;
   using Value = typename Product::Value;
@@ -16,6 +17,7 @@ struct StreamedPanel {
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
   static constexpr bool vectorised = true;
+  static constexpr bool wide = Wide;
   static constexpr int full = 32;  ///< Bytes in a pack.
   static constexpr int half = 16;
   static constexpr int pack_size = Pack<Value>::size;
@@ -42,19 +44,20 @@ struct StreamedPanel {
 
     /// The widest strips are always full, and no other is under half full.
     [[nodiscard]] RIFFLE_INLINE Count column_of(int pack) const {
-      const bool fixed = !Contiguous || Packs == 8 || 2 * pack < Packs;
+      const bool fixed = Wide || !Contiguous || Packs == 8 || 2 * pack < Packs;
       return fixed ? pack * Lanes::size : smaller(pack * Lanes::size, width - Lanes::size);
     }
   };
 
   Product product;
-  int lead;      ///< How many entries ahead the rows of x are prefetched.
+  int lead;      ///< How many entries ahead the rows of x are prefetched, or 0 if a cache holds them all.
   bool streams;  ///< Whether y is written without first being fetched into the caches.
 
   static StreamedPanel of(const Product& product) {
     const auto& y = product.y;
     const Count lead = Tuning::prefetch_bytes / (y.cols * Count{sizeof(Value)});
-    return {product, static_cast<int>(std::clamp<Count>(lead, 1, Tuning::prefetch_entries)),
+    const bool cached = product.x.rows * y.cols * Count{sizeof(Value)} <= Tuning::cached_bytes;
+    return {product, cached ? 0 : static_cast<int>(std::clamp<Count>(lead, 1, Tuning::prefetch_entries)),
             y.rows_aligned_to(Team::streamed_alignment) && y.cols % (2 * pack_size) == 0 &&
                 !product.update.reads_old() &&
                 y.rows * y.cols * Count{sizeof(Value)} >= Device::Tuning::least_streamed_bytes};
@@ -73,7 +76,7 @@ struct StreamedPanel {
     RIFFLE_UNROLL_ON_HOST
     for (Lanes& pack : sums.packs) pack = Lanes{};
     for (Count entry = begin; entry < end; ++entry) {
-      if constexpr (Strip::contiguous) {
+      if (Strip::contiguous && lead > 0) {
         const Value* ahead = x + later[entry] * stride;
         for (unsigned at = 0; at < sizeof(sums); at += 64) team.prefetch(ahead + at / sizeof(Value));
       }
@@ -180,7 +183,15 @@ struct StreamedPanel {
         last = first + smaller(columns, left);
         multiply<Strip>(team, rows, first, last);
       };
-      if (contiguous && left >= 8 * pack_size) {
+      if constexpr (Wide) {
+        if (left >= 8 * pack_size) {
+          take(Strip<4, 2 * full, true>{}, left - left % (8 * pack_size));
+        } else if (left >= 4 * pack_size) {
+          take(Strip<2, 2 * full, true>{}, 4 * pack_size);
+        } else {
+          take(Strip<1, 2 * full, true>{}, left);
+        }
+      } else if (contiguous && left >= 8 * pack_size) {
         take(Strip<8, full, true>{}, left - left % (8 * pack_size));
       } else if (contiguous && left > 2 * pack_size) {
         take(Strip<4, full, true>{}, 4 * pack_size);

@@ -6,7 +6,6 @@
 
 namespace riffle::detail {
 
-/// No row may have more than one run.
 template <class Device, class Product>
 struct DirectRows {
   using Tuning = typename Device::Tuning::Spmv::Direct;
@@ -14,7 +13,8 @@ struct DirectRows {
   using Scalar = typename Product::Scalar;
   using Team = TeamOf<Device, Tuning::lanes>;
   using Scratch = NoScratch;
-  static constexpr int batch = Tuning::batch;
+  static constexpr int longest_row = Tuning::longest_row;
+  static_assert(longest_row <= run_length);
 
   Product product;
 
@@ -25,18 +25,17 @@ struct DirectRows {
     const Offset begin = team.load(a.offsets + row) - a.base;
     const auto length = static_cast<int>(team.load(a.offsets + row + 1) - a.base - begin);
     Scalar sum{};
-    RIFFLE_NO_UNROLL
-    for (int first = 0; first < length; first += batch) {
+    if (length > 0) {
       // Past the row's end a lane repeats the last entry, so that no branch separates the loads.
-      Scalar terms[batch];
+      Scalar terms[longest_row];
       RIFFLE_UNROLL
-      for (int i = 0; i < batch; ++i) {
-        const Offset entry = begin + smaller(first + i, length - 1);
+      for (int i = 0; i < longest_row; ++i) {
+        const Offset entry = begin + smaller(i, length - 1);
         terms[i] = product.times(team.load(a.values + entry),
                                  team.load(product.x_from_base + team.load(a.columns + entry)));
       }
       RIFFLE_UNROLL
-      for (int i = 0; i < batch; ++i) sum += first + i < length ? terms[i] : Scalar{};
+      for (int i = 0; i < longest_row; ++i) sum += i < length ? terms[i] : Scalar{};
     }
     product.update(product.y + row, sum);
   }

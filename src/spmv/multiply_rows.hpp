@@ -12,17 +12,9 @@ namespace riffle::detail {
 
 struct VectorDivision {
   RowDivision rows;
-  RestingCounters arrived;
+  RestingCounters resting;  ///< A CPU's counters of the shared rows, or a GPU's totals of their runs.
+  bool is_scattered;
 };
-
-/// With workspace for vectors of any type up to Widest.
-template <class Widest, class Device, class Offset, class Index>
-VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
-  using Tuning = typename Device::Tuning::Spmv;
-  const bool shares = a.facts.longest_row > Tuning::own_row && may_take_workspace(device, tenure);
-  return {{device, a, cuts_for<Tuning>(device, a), shares ? Tuning::own_row : largest<Count>, sizeof(Widest)},
-          {device, shares ? a.nnz / Tuning::own_row + 1 : 0}};
-}
 
 /// Whether x has over `cached` elements and is read at random, judged from some entries in the middle. For
 /// host memory.
@@ -32,25 +24,41 @@ bool reads_are_scattered(const PatternRef<Offset, Index>& a, Count cached) {
   return a.cols > cached && a.nnz > 64 * sample && !keys_are_local(a.columns + a.nnz / 2, sample);
 }
 
+/// With workspace for vectors of any type up to Widest.
+template <class Widest, class Device, class Offset, class Index>
+VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
+  using Tuning = typename Device::Tuning::Spmv;
+  const bool shares = a.facts.longest_row > Tuning::own_row && may_take_workspace(device, tenure);
+  RowDivision rows(device, a, cuts_for<Tuning>(device, a), tenure, shares ? Tuning::own_row : largest<Count>,
+                   has_one_lane<Device> ? sizeof(Widest) : 0);
+  if constexpr (has_one_lane<Device>) {
+    return {std::move(rows),
+            {device, shares ? a.nnz / Tuning::own_row + 1 : 0},
+            reads_are_scattered(a, Tuning::cached_columns)};
+  } else {
+    const Count bytes = shares ? rows.run_numbers(a.nnz) * Count{sizeof(Widest)} : 0;
+    return {std::move(rows), {device, divide_up<Count>(bytes, sizeof(Count))}, false};
+  }
+}
+
 template <class Device, class Product>
 void multiply_rows(const Device& device, const VectorDivision& division, const Product& product) {
   using Scalar = typename Product::Scalar;
-  const SharedSums<Scalar> shared{division.rows.shared<Scalar>(), division.arrived.data()};
-  const auto run = [&]<class Kernel>(std::type_identity<Kernel>) {
+  const auto run = [&]<class Kernel>(std::type_identity<Kernel>, const auto& shared) {
     launch(device, "riffle::spmv", division.rows.tiles(), Kernel{product, division.rows.cuts(), shared});
   };
-  if constexpr (!has_one_lane<Device>) {
+  if constexpr (has_one_lane<Device>) {
+    const SharedSums<Scalar> shared{division.rows.shared<Scalar>(), division.resting.data()};
+    division.is_scattered
+        ? run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{}, shared)
+        : run(std::type_identity<StreamedRows<Device, Product, 0>>{}, shared);
+  } else if (product.a.facts.longest_row <= DirectRows<Device, Product>::longest_row) {
     using Direct = DirectRows<Device, Product>;
-    const auto& a = product.a;
-    if (a.facts.longest_row <= run_length && a.nnz <= Direct::Tuning::longest_mean_row * a.rows) {
-      launch(device, "riffle::spmv", divide_up<Count>(a.rows, Direct::Team::lanes), Direct{product});
-    } else {
-      run(std::type_identity<StagedRows<Device, Product>>{});
-    }
-  } else if (reads_are_scattered(product.a, Device::Tuning::Spmv::cached_columns)) {
-    run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{});
+    launch(device, "riffle::spmv", divide_up<Count>(product.a.rows, Direct::Team::lanes), Direct{product});
   } else {
-    run(std::type_identity<StreamedRows<Device, Product, 0>>{});
+    run(std::type_identity<StagedRows<Device, Product>>{},
+        PostedSums<Scalar>{{division.rows.shared<Scalar>().longer_than,
+                            reinterpret_cast<Scalar*>(division.resting.data())}});
   }
 }
 

@@ -14,7 +14,7 @@ namespace riffle::detail {
 
 /// The place where one tile ends and the next starts.
 template <class Offset>
-struct RowCut {
+struct alignas(16) RowCut {
   Offset row;
   Offset row_begin;
   Offset row_end;
@@ -42,9 +42,10 @@ struct RowTile {
 };
 
 struct RowCuts {
-  Count step;           ///< Rows plus entries between two cuts, before they move back.
-  Count whole_row;      ///< A row of up to this many entries is never split.
-  Count tile_rows = 0;  ///< If not zero, each tile takes this many rows instead.
+  Count step;                    ///< Rows plus entries between two cuts, before they move back.
+  Count whole_row;               ///< A row of up to this many entries is never split.
+  Count tile_rows = 0;           ///< If not zero, each tile takes this many rows instead.
+  const void* stored = nullptr;  ///< If not null, the RowCut before each tile and after the last.
 
   template <class Offset, class Index>
   [[nodiscard]] Count tiles(const PatternRef<Offset, Index>& a) const {
@@ -54,6 +55,7 @@ struct RowCuts {
   /// The cut before `tile`, for every lane of the warp.
   template <class Warp, class Offset, class Index>
   RIFFLE_INLINE RowCut<Offset> find(const Warp& warp, const PatternRef<Offset, Index>& a, Count tile) const {
+    if (stored != nullptr) return warp.load(static_cast<const RowCut<Offset>*>(stored) + tile);
     if (tile_rows > 0) {
       const auto row = static_cast<Offset>(smaller(tile * tile_rows, a.rows));
       const Offset begin = warp.load(a.offsets + row) - a.base;

@@ -1,6 +1,7 @@
 // A matrix's division into tiles, and the workspace through which several tiles share a long row.
 #pragma once
 
+#include "primitives/for_each_warp.hpp"
 #include "primitives/workspace.hpp"
 #include "spmv/row_cuts.hpp"
 
@@ -54,17 +55,36 @@ RowCuts cuts_for([[maybe_unused]] const Device& device, const PatternRef<Offset,
   }
 }
 
+template <class Offset, class Index>
+struct StoreCut {
+  PatternRef<Offset, Index> a;
+  RowCuts cuts;
+  RowCut<Offset>* stored;
+
+  template <class Warp>
+  RIFFLE_INLINE void operator()(const Warp& warp, Count tile) const {
+    const RowCut<Offset> cut = cuts.find(warp, a, tile);
+    if (warp.lane() == 0) stored[tile] = cut;
+  }
+};
+
 class RowDivision {
  public:
+  /// A plan searches for the cuts once, and keeps them.
   template <class Device, class Offset, class Index>
-  RowDivision(const Device& device, const PatternRef<Offset, Index>& a, RowCuts cuts, Count shared_above,
-              Count bytes_per_run)
+  RowDivision(const Device& device, const PatternRef<Offset, Index>& a, RowCuts cuts, Tenure tenure,
+              Count shared_above, Count bytes_per_run)
       : cuts_(cuts), tiles_(cuts.tiles(a)), shared_above_(shared_above) {
-    if (a.facts.longest_row <= shared_above) return;
-    run_totals_ =
-        Buffer<std::byte>(device, (shared<std::byte>().run_number(a.nnz, a.nnz) + 1) * bytes_per_run);
+    if (a.facts.longest_row > shared_above)
+      run_totals_ = Buffer<std::byte>(device, run_numbers(a.nnz) * bytes_per_run);
+    if (tenure != Tenure::plan || cuts.tile_rows > 0) return;
+    stored_cuts_ = Buffer<std::byte>(device, (tiles_ + 1) * Count{sizeof(RowCut<Offset>)});
+    for_each_warp(device, "riffle::store_cuts", tiles_ + 1,
+                  StoreCut<Offset, Index>{a, cuts, reinterpret_cast<RowCut<Offset>*>(stored_cuts_.data())});
+    cuts_.stored = stored_cuts_.data();
   }
 
+  [[nodiscard]] Count run_numbers(Count nnz) const { return shared<std::byte>().run_number(nnz, nnz) + 1; }
   [[nodiscard]] RowCuts cuts() const { return cuts_; }
   [[nodiscard]] Count tiles() const { return tiles_; }
   [[nodiscard]] bool shares_rows() const { return run_totals_.size() > 0; }
@@ -78,6 +98,7 @@ class RowDivision {
   Count tiles_;
   Count shared_above_;
   Buffer<std::byte> run_totals_;
+  Buffer<std::byte> stored_cuts_;
 };
 
 }  // namespace riffle::detail

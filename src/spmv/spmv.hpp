@@ -77,7 +77,7 @@ class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>
     if constexpr (has_one_lane<Device>) {
       return reads_are_scattered(a, Tuning::widest_sliced(a.rows, a.nnz));
     } else {
-      return a.rows + a.nnz < Tuning::least_sliced_work(a.rows, a.nnz);
+      return !Tuning::slices_pay(a.rows, a.nnz, a.facts.longest_row);
     }
   }
 

@@ -2,6 +2,7 @@
 // products in scratch, where one lane can then add up each run in order.
 #pragma once
 
+#include "spmv/posted_sums.hpp"
 #include "spmv/product.hpp"
 #include "spmv/staged_tile.hpp"
 
@@ -13,6 +14,7 @@ struct StagedRows {
   using Offset = typename Product::Offset;
   using Scalar = typename Product::Scalar;
   using Team = TeamOf<Device, Tuning::lanes>;
+  static constexpr bool ordered_tiles = true;
   static constexpr int window = Tuning::window;
   static constexpr int items = window / Team::lanes;
   static constexpr int resident_teams = sizeof(Scalar) + sizeof(Offset) <= 12 ? Tuning::resident_teams : 0;
@@ -23,7 +25,7 @@ struct StagedRows {
 
   Product product;
   RowCuts cuts;
-  SharedSums<Scalar> shared;
+  PostedSums<Scalar> shared;
 
   /// The row starts are read while the entries are on their way. Lanes past the end repeat the last entry,
   /// which costs less than a test before each load.
@@ -87,6 +89,17 @@ struct StagedRows {
     }
   }
 
+  RIFFLE_INLINE void post_parts(const Team& team, const Scratch& scratch, Offset begin) const {
+    shared.for_each_part(scratch.tile.rows, [&](const RowCut<Offset>& cut, Count first, Count last) {
+      const int run = static_cast<int>(first - begin) + team.lane() * run_length;
+      const int limit = static_cast<int>(last - begin);
+      if (run < limit) {
+        shared.post(team, shared.total_at(cut.row_begin, first) + team.lane(),
+                    sum_run(run, smaller(limit, run + run_length), scratch.sum.terms));
+      }
+    });
+  }
+
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     scratch.tile.find(team, cuts, product.a, tile);
     const RowTile<Offset>& rows = scratch.tile.rows;
@@ -94,26 +107,17 @@ struct StagedRows {
     const Offset end = shared.shares(rows.to) ? rows.to.entry : rows.tail_begin();
     stage(team, scratch, begin, static_cast<int>(end - begin));
     team.sync();
-    sum_whole_rows(team, scratch, rows.first_whole_row(), scratch.tile.row_count());
-    if (product.a.facts.longest_row <= cuts.whole_row) return;
+    const bool splits_rows = product.a.facts.longest_row > cuts.whole_row;
+    if (splits_rows) post_parts(team, scratch, begin);
+    if (scratch.tile.row_count() > 0)
+      sum_whole_rows(team, scratch, rows.first_whole_row(), scratch.tile.row_count());
+    if (!splits_rows || !rows.ends_split_row()) return;
 
-    shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count first, Count last) {
-      const int run = static_cast<int>(first - begin) + team.lane() * run_length;
-      const int limit = static_cast<int>(last - begin);
-      if (run < limit) {
-        shared.total_at(cut.row_begin, first)[team.lane()] =
-            sum_run(run, smaller(limit, run + run_length), scratch.sum.terms);
-      }
-    });
-    shared.finish(team, product, rows, [&](Count runs, const auto& total) {
-      return fixed_order_sum(team, scratch.sum, 0, runs, total);
-    });
-    if (rows.ends_split_row() && !shared.shares(rows.from)) {
-      team.sync();
-      const Scalar sum =
-          fixed_order_sum(team, scratch.sum, rows.from.row_begin, rows.from.row_end, product.terms(team));
-      if (team.lane() == 0) product.update(product.y + rows.from.row, sum);
-    }
+    team.sync();
+    const Scalar sum = shared.shares(rows.from) ? shared.collect(team, scratch.sum, rows.from)
+                                                : fixed_order_sum(team, scratch.sum, rows.from.row_begin,
+                                                                  rows.from.row_end, product.terms(team));
+    if (team.lane() == 0) product.update(product.y + rows.from.row, sum);
   }
 };
 

@@ -5,6 +5,29 @@
 
 namespace riffle::detail {
 
+/// The tile that completes the run totals of a shared row adds them up, so no thread waits for another.
+template <class Scalar>
+struct SharedSums : SharedRows<Scalar> {
+  Count* arrived;  ///< Resting counters of the entries summed so far, for each shared row.
+
+  /// Follows the writing of the totals of both the tile's parts.
+  template <class Team, class Product>
+  RIFFLE_INLINE void finish(const Team& team, const Product& product,
+                            const RowTile<typename Product::Offset>& rows) const {
+    this->for_each_part(rows, [&](const auto& cut, Count begin, Count end) RIFFLE_INLINED {
+      Count* counter = arrived + cut.row_begin / this->longer_than;
+      team.memory_fence();
+      if (team.atomic_add(counter, end - begin) + end - begin != cut.row_length()) return;
+      team.memory_fence();
+      const Scalar* totals = this->total_at(cut.row_begin, cut.row_begin);
+      product.update(product.y + cut.row,
+                     fixed_order_sum(0, divide_up<Count>(cut.row_length(), run_length),
+                                     [&](Count run) { return team.load_fresh(totals + run); }));
+      *counter = 0;
+    });
+  }
+};
+
 template <class Device, class Product, int Lead>
 struct StreamedRows {
   using Tuning = typename Device::Tuning::Spmv;

@@ -60,8 +60,8 @@ TEST_CASE("spgemm: short rows of every length, by lanes and by warps", "[spgemm]
 TEST_CASE("spgemm: entries that end on both sides of every tile of terms", "[spgemm]") {
   Random random(11);
   Csr<double> a{0, 2100};
-  for (const Count terms :
-       {1, 31, 191, 1, 0, 223, 224, 225, 255, 256, 257, 448, 480, 512, 2047, 2048, 2049, 1}) {
+  for (const Count terms : {1,   31,  63,  1,   0,   95,  96,  97,  127,  128,  129,  191, 223,
+                            224, 225, 255, 256, 257, 448, 480, 512, 2047, 2048, 2049, 1}) {
     for (Count column = 0; column < terms; ++column) a.push(column, 1.0 / static_cast<double>(column + 3));
     a.end_row();
     ++a.rows;
@@ -203,6 +203,26 @@ TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
     for (Count bytes = 1000; bytes < 400000; bytes += bytes / 4) {
       INFO("budget " << bytes);
       REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+      auto plan = spgemm_plan(exec, left, right, {.workspace_bytes = bytes});
+      REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
+    }
+  });
+}
+
+TEST_CASE("spgemm: a plan with room for the terms of only some long rows", "[spgemm]") {
+  Random random(14);
+  const auto a = reference::canonical(matrix_from<double>(
+      random, 400, 5000, [](Count row) { return row == 7        ? 4000
+                                                : row % 50 == 3 ? 300 + 2 * row
+                                                                : 40; },
+      [&](Count) { return below(random, 5000); }));
+  const auto b = rows_of(random, 5000, 700, 5);
+  const auto expected = reference::product(a, b);
+  for_each_backend([&](const auto& exec) {
+    const auto left = upload(exec, a, IndexBase::one);
+    const auto right = upload(exec, b);
+    for (Count bytes = 500000; bytes < 2000000; bytes += bytes / 4) {
+      INFO("budget " << bytes);
       auto plan = spgemm_plan(exec, left, right, {.workspace_bytes = bytes});
       REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
     }

@@ -70,8 +70,8 @@ struct CudaTuning::Spgemm {
   static constexpr int buckets = 1024;
   static constexpr int value_lanes = 64;
   static constexpr int resident_value_teams(int task) { return task == short_task ? 16 : 0; }
-  /// Loads run this many steps ahead of the ordered additions.
-  static constexpr int steps_ahead = 4;
+  /// Loads run this many steps ahead of the ordered additions. Twins' scratch leaves them registers to spare.
+  static constexpr int steps_ahead(int rows) { return rows == 1 ? 4 : 8; }
   /// Rows of B shorter than this on average share a step.
   static constexpr int shared_step_length = 10;
   static constexpr int shared_steps_ahead = 2;
@@ -79,14 +79,14 @@ struct CudaTuning::Spgemm {
   static constexpr int most_turns = 4;
   /// A long task narrows this many batches of B's rows at once, since each search waits on a chain of loads.
   static constexpr int fetched_batches = 4;
-  /// Tasks for a longer row of A start first, so that they do not finish last.
+  /// Tasks for a longer row of A start first, so that they do not finish last. A plan lists their terms.
   static constexpr int slow_row = 256;
 
   // Term lists. A warp owns a tile of terms and stages a little more.
-  static constexpr int term_tile = 224;
-  static constexpr int term_stage = 256;
+  static constexpr int term_tile = 96;
+  static constexpr int term_stage = 128;
   static constexpr int term_lanes = 128;
-  static constexpr int resident_term_teams = 10;
+  static constexpr int resident_term_teams = 16;
   /// The whole device sums about this many terms in the time that a chain takes for one.
   static constexpr int terms_per_chained_term = 2048;
   /// Where many products meet, tasks read B in order and are quicker, unless a row of A is a long chain.

@@ -19,17 +19,16 @@ struct CudaTuning::Spmv {
   /// Tiles of equally many rows need no search, which pays if they fill this share of their windows.
   static constexpr double least_even_fill = 0.6;
 
-  /// A lane to a row. Longer rows spread a warp's loads over too many lines.
+  /// A lane to a row. Longer rows spread a warp's loads over too many lines, and x then evicts them.
   struct Direct {
-    static constexpr int longest_mean_row = 10;
+    static constexpr int longest_row = 8;
     static constexpr int lanes = 256;
-    static constexpr int batch = 4;
   };
 
-  /// A plan keeps slices from this size up. Below it, their extra launches cost more than they save, and
-  /// long rows leave too few lanes at work.
-  static constexpr Count least_sliced_work(Count rows, Count nnz) {
-    return nnz <= 32 * rows ? 1 << 19 : 1 << 21;
+  /// Slices pay on a small matrix only if its rows are short, since each lane walks one alone, and long rows
+  /// take a second launch.
+  static constexpr bool slices_pay(Count rows, Count nnz, Count longest_row) {
+    return rows + nnz >= (nnz <= 32 * rows && longest_row <= 1 << 14 ? 1 << 19 : 1 << 21);
   }
   static constexpr int slice_height = 32;
   static constexpr int long_rows_per_tile = 128;

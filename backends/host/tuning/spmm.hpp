@@ -18,6 +18,8 @@ struct HostTuning::Spmm {
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;
   static constexpr int prefetch_entries = 32;
+  /// A core's cache holds an x up to this size, and prefetching it would only cost instructions.
+  static constexpr int cached_bytes = 1 << 20;
 };
 
 }  // namespace riffle::detail
