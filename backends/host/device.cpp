@@ -30,6 +30,9 @@ struct alignas(64) Share {
   std::int64_t end;
 };
 
+// Workers beyond this many start on the shares of others.
+constexpr int most_shares = 256;
+
 // Each worker starts on its own contiguous share, so a repeated kernel finds its data in the same
 // core's cache and memory node. A worker that runs out takes tiles from the other shares.
 struct Launch {
@@ -38,18 +41,31 @@ struct Launch {
   Share* shares;
   int share_count;
   std::int64_t tiles_per_claim;
+  /// A bit for each share with no tile left. Looking at each share instead costs microseconds of cache
+  /// misses.
+  alignas(64) std::atomic<std::uint64_t> drained[most_shares / 64]{};
+
+  void drain(int number, int worker) {
+    Share& share = shares[number];
+    for (;;) {
+      const std::int64_t first =
+          std::atomic_ref(share.next).fetch_add(tiles_per_claim, std::memory_order_relaxed);
+      if (first >= share.end) return;
+      const std::int64_t last = std::min(share.end, first + tiles_per_claim);
+      if (last == share.end)
+        drained[number / 64].fetch_or(std::uint64_t{1} << number % 64, std::memory_order_relaxed);
+      run(kernel, worker, first, last);
+      if (last == share.end) return;
+    }
+  }
 
   static void work(void* context, int worker) {
-    const Launch launch = *static_cast<const Launch*>(context);
+    Launch& launch = *static_cast<Launch*>(context);
     const DefaultFloatingPointMode mode;
     for (int step = 0; step < launch.share_count; ++step) {
-      Share& share = launch.shares[(worker + step) % launch.share_count];
-      const std::atomic_ref next(share.next);
-      while (next.load(std::memory_order_relaxed) < share.end) {
-        const std::int64_t first = next.fetch_add(launch.tiles_per_claim, std::memory_order_relaxed);
-        if (first >= share.end) break;
-        launch.run(launch.kernel, worker, first, std::min(share.end, first + launch.tiles_per_claim));
-      }
+      const int number = (worker + step) % launch.share_count;
+      if (step == 0 || (launch.drained[number / 64].load(std::memory_order_relaxed) >> number % 64 & 1) == 0)
+        launch.drain(number, worker);
     }
   }
 };
@@ -66,8 +82,6 @@ struct OneTileEach {
   }
 };
 
-// Workers beyond this many start on the shares of others.
-constexpr int most_shares = 256;
 constexpr std::int64_t most_claims_per_share = 256;
 constexpr std::size_t bytes_per_set_tile = std::size_t{1} << 18;
 

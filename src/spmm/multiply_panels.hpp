@@ -28,10 +28,9 @@ PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset
 template <class Device, class Product>
 void stream_panel(const Device& device, Count tiles, const Product& product) {
   using Value = typename Product::Value;
-  using Vectors = typename TeamOf<Device, 1>::Wide;
-  if constexpr (Vectors::compiled && !is_complex<Value>) {
+  if constexpr (!is_complex<Value>) {
     const bool contiguous = product.x.column_stride == 1 && product.y.column_stride == 1;
-    if (Vectors::exist() && contiguous && product.y.cols * sizeof(Value) % 64 == 0)
+    if (TeamOf<Device, 1>::has_wide_vectors() && contiguous && product.y.cols * sizeof(Value) % 64 == 0)
       return launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product, true>::of(product));
   }
   launch(device, "riffle::spmm", tiles, StreamedPanel<Device, Product, false>::of(product));

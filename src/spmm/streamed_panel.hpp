@@ -72,9 +72,10 @@ struct StreamedPanel {
     const Value* x = product.x.at(-a.base, strip.first);
     const auto* later = a.columns + smaller<Count>(lead, a.nnz - end);
     const Value* values = a.values;
-    typename Strip::Sums sums;
+    // Not the result itself, which the compiler would keep in memory wherever the caller takes its address.
+    Lanes sums[Strip::packs];
     RIFFLE_UNROLL_ON_HOST
-    for (Lanes& pack : sums.packs) pack = Lanes{};
+    for (Lanes& pack : sums) pack = Lanes{};
     for (Count entry = begin; entry < end; ++entry) {
       if (Strip::contiguous && lead > 0) {
         const Value* ahead = x + later[entry] * stride;
@@ -86,11 +87,14 @@ struct StreamedPanel {
         const auto strided = [&](int at) RIFFLE_INLINED {
           return row[smaller(pack * Lanes::size + at, strip.width - 1) * product.x.column_stride];
         };
-        sums.packs[pack] +=
+        sums[pack] +=
             value * (Strip::contiguous ? Lanes::load(row + strip.column_of(pack)) : Lanes::generate(strided));
       }
     }
-    return sums;
+    typename Strip::Sums result;
+    RIFFLE_UNROLL_ON_HOST
+    for (int pack = 0; pack < Strip::packs; ++pack) result.packs[pack].elements = sums[pack].elements;
+    return result;
   }
 
   template <class Strip>

@@ -1,5 +1,5 @@
 // Runs each core kernel on a band matrix, on Kokkos's default space, and checks it against a formula.
-// The default size has over 2^31 entries, and needs about 70 GB.
+// The default size has over 2^31 entries, and needs about 110 GB to transpose, and 70 GB for the rest.
 //
 // usage: riffle_scale [ROWS]
 #include <cstdio>
@@ -146,9 +146,10 @@ int main(int argc, char** argv) try {
   for (const auto& [name, check] : {std::pair{"spmv", &check_spmv},
                                     {"segmented_merge", &check_merge},
                                     {"add", &check_add},
-                                    {"transpose", &check_transpose},
+
                                     {"spgemm", &check_spgemm},
-                                    {"color", &check_color}}) {
+                                    {"color", &check_color},
+                                    {"transpose", &check_transpose}}) {
     const Kokkos::Timer timer;
     const Count wrong = check(a, band);
     std::printf("%s: %lld wrong rows, %.2f s with the check\n", name, static_cast<long long>(wrong),

@@ -28,7 +28,7 @@ struct CudaTuning::Spmv {
   /// Slices pay on a small matrix only if its rows are short, since each lane walks one alone, and long rows
   /// take a second launch.
   static constexpr bool slices_pay(Count rows, Count nnz, Count longest_row) {
-    return rows + nnz >= (nnz <= 32 * rows && longest_row <= 1 << 14 ? 1 << 19 : 1 << 21);
+    return rows + nnz >= (nnz <= 20 * rows && longest_row <= 1 << 14 ? 1 << 19 : 1 << 21);
   }
   static constexpr int slice_height = 32;
   static constexpr int long_rows_per_tile = 128;
