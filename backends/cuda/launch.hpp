@@ -2,6 +2,7 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
+#include <algorithm>
 #include <limits>
 #include <riffle/backends/cuda/device.hpp>
 #include <riffle/backends/cuda/team.hpp>
@@ -27,13 +28,36 @@ struct CudaTile {
   }
 };
 
+/// What one multiprocessor of the compiled architecture holds. An unlisted one is given Turing's limits.
+struct Multiprocessor {
+#if defined(KOKKOS_ARCH_HOPPER90) || defined(KOKKOS_ARCH_BLACKWELL100)
+  static constexpr int scratch_kb = 228, lanes = 2048, teams = 32;
+#elif defined(KOKKOS_ARCH_AMPERE80)
+  static constexpr int scratch_kb = 164, lanes = 2048, teams = 32;
+#elif defined(KOKKOS_ARCH_AMPERE86) || defined(KOKKOS_ARCH_ADA89) || defined(KOKKOS_ARCH_BLACKWELL120)
+  static constexpr int scratch_kb = 100, lanes = 1536, teams = 16;
+#else
+  static constexpr int scratch_kb = 64, lanes = 1024, teams = 16;
+#endif
+};
+
+/// Kokkos refuses a launch unless as many teams fit as its bounds ask for.
+template <class Kernel>
+constexpr int fitting_teams() {
+  constexpr int lanes = Kernel::Team::lanes;
+  // Kokkos's scratch for reductions, the system's kilobyte, and rounding.
+  constexpr int bytes = sizeof(typename Kernel::Scratch) + sizeof(double) * (lanes + 2) + 1024 + 256;
+  return std::min({resident_teams_of<Kernel>(), (Multiprocessor::scratch_kb << 10) / bytes,
+                   Multiprocessor::lanes / lanes, Multiprocessor::teams});
+}
+
 // Blocks start in the order of their index, which kernels with ordered tiles rely on.
 template <class Kernel>
 void launch(const CudaDevice& device, const char* label, std::int64_t tiles, const Kernel& kernel) {
   if (tiles <= 0) return;
   if (tiles >= std::numeric_limits<int>::max()) overflow(label, ": ", tiles, " tiles exceed a CUDA grid");
   constexpr int lanes = Kernel::Team::lanes;
-  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Kokkos::LaunchBounds<lanes, resident_teams_of<Kernel>()>>;
+  using Policy = Kokkos::TeamPolicy<Kokkos::Cuda, Kokkos::LaunchBounds<lanes, fitting_teams<Kernel>()>>;
   // Without the hint, Kokkos passes a kernel of over 512 bytes through constant memory and waits for it.
   const auto policy = Kokkos::Experimental::require(Policy(device.exec(), static_cast<int>(tiles), lanes, 1),
                                                     Kokkos::Experimental::WorkItemProperty::HintLightWeight);

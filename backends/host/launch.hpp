@@ -32,8 +32,8 @@ struct HostTiles {
   }
 #endif
 
-#if defined(__x86_64__)
-  [[gnu::target("avx512f,avx512vl,avx512dq,avx512bw,avx2,bmi,bmi2,lzcnt"), gnu::flatten]]
+#if defined(RIFFLE_WIDE_TARGET)
+  [[RIFFLE_WIDE_TARGET, gnu::flatten]]
 #endif
   static void run_wide(const void* kernel, int worker, std::int64_t first, std::int64_t last) {
     run(kernel, worker, first, last);

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 #include <riffle/backends/host/memory_access.hpp>
+#include <riffle/backends/host/wide_vectors.hpp>
 
 namespace riffle::detail {
 
 class OneLane : public HostMemoryAccess {
  public:
   using Warp = OneLane;
+  using Wide = WideVectors;
   static constexpr int lanes = 1;
   static constexpr int warps = 1;
 
@@ -16,15 +18,6 @@ class OneLane : public HostMemoryAccess {
 
   /// Below device.workers(), and unique among running tiles: an index for per-thread workspace.
   [[nodiscard]] int worker() const { return worker_; }
-
-  /// Whether this CPU can run a kernel that is `wide`.
-  static bool has_wide_vectors() {
-#if defined(__x86_64__)
-    return __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw");
-#else
-    return false;
-#endif
-  }
 
   static constexpr int lane() { return 0; }
   static constexpr int warp_index() { return 0; }

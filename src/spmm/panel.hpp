@@ -52,6 +52,14 @@ struct PanelProduct {
   SharedRows<Value> shared;  ///< Every split row is shared, with a panel's totals for each run.
   RowEnds ends;
 
+  /// Goes to the same columns of a later panel, which has totals of its own.
+  RIFFLE_INLINE void move_on(Count panels) {
+    const Count columns = panels * panel_columns<Value>;
+    if (x.rows > 0) x.data += columns * x.column_stride;
+    y.data += columns * y.column_stride;
+    if (ends.tiles > 0) shared.run_totals += columns * (shared.run_number(a.nnz, a.nnz) + 1);
+  }
+
   /// The totals of the run that starts at `entry`, in the row that starts at `row_begin`.
   [[nodiscard]] RIFFLE_INLINE Value* run_totals(Count row_begin, Count entry) const {
     return shared.run_totals + shared.run_number(row_begin, entry) * panel_columns<Value>;

@@ -76,8 +76,8 @@ struct StreamedPanel {
     Lanes sums[Strip::packs];
     RIFFLE_UNROLL_ON_HOST
     for (Lanes& pack : sums) pack = Lanes{};
-    for (Count entry = begin; entry < end; ++entry) {
-      if (Strip::contiguous && lead > 0) {
+    const auto add = [&](Count entry, bool prefetches) RIFFLE_INLINED {
+      if (prefetches) {
         const Value* ahead = x + later[entry] * stride;
         for (unsigned at = 0; at < sizeof(sums); at += 64) team.prefetch(ahead + at / sizeof(Value));
       }
@@ -90,6 +90,16 @@ struct StreamedPanel {
         sums[pack] +=
             value * (Strip::contiguous ? Lanes::load(row + strip.column_of(pack)) : Lanes::generate(strided));
       }
+    };
+    if (Strip::contiguous && lead > 0) {
+      for (Count entry = begin; entry < end; ++entry) add(entry, true);
+    } else {
+      Count entry = begin;
+      for (; Strip::packs <= 2 && Strip::contiguous && entry + 4 <= end; entry += 4) {
+        RIFFLE_UNROLL_ON_HOST
+        for (int step = 0; step < 4; ++step) add(entry + step, false);
+      }
+      for (; entry < end; ++entry) add(entry, false);
     }
     typename Strip::Sums result;
     RIFFLE_UNROLL_ON_HOST

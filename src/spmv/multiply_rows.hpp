@@ -49,9 +49,14 @@ void multiply_rows(const Device& device, const VectorDivision& division, const P
   };
   if constexpr (has_one_lane<Device>) {
     const SharedSums<Scalar> shared{division.rows.shared<Scalar>(), division.resting.data()};
-    division.is_scattered
-        ? run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{}, shared)
-        : run(std::type_identity<StreamedRows<Device, Product, 0>>{}, shared);
+    using Vectors = typename TeamOf<Device, 1>::Wide;
+    if (division.is_scattered)
+      return run(std::type_identity<StreamedRows<Device, Product, Device::Tuning::Spmv::x_lead>>{}, shared);
+    if constexpr (Vectors::compiled && !is_complex<Scalar> && sizeof(typename Product::Index) == 4) {
+      if (Vectors::gather_quickly())
+        return run(std::type_identity<StreamedRows<Device, Product, 0, true>>{}, shared);
+    }
+    run(std::type_identity<StreamedRows<Device, Product, 0>>{}, shared);
   } else if (product.a.facts.longest_row <= DirectRows<Device, Product>::longest_row) {
     using Direct = DirectRows<Device, Product>;
     launch(device, "riffle::spmv", divide_up<Count>(product.a.rows, Direct::Team::lanes), Direct{product});

@@ -161,8 +161,11 @@ struct SlicesByWarps {
   }
 };
 
+/// Where one lane finds x, and how.
+enum class Reading : std::uint8_t { one_by_one, hot_columns, gathered };
+
 /// One lane keeps a sum for each piece of a slice, so the sums overlap and fill the vector units.
-template <class Device, class Product, bool Hot>
+template <class Device, class Product, Reading reading>
 struct SlicesByOneLane {
   using Tuning = typename Device::Tuning::Spmv;
   using Format = typename Product::Format;
@@ -173,7 +176,8 @@ struct SlicesByOneLane {
   using Scratch = NoScratch;
   static constexpr bool vectorised = true;
   static constexpr int height = Format::height;
-  using Sums = Pack<Scalar>;
+  static constexpr bool wide = reading == Reading::gathered;
+  using Sums = Pack<Scalar, wide ? height * sizeof(Scalar) : 32>;
   static constexpr int packs = height / Sums::size;
   static_assert(height % Sums::size == 0);
 
@@ -216,12 +220,24 @@ struct SlicesByOneLane {
     const auto* differences = product.slices.template differences<Code>(header);
     const Scalar* x = product.x;
     const Scalar* hot_x = product.hot_x;
+    int places[height];
+    for (int slot = 0; wide && Code == ColumnCode::diagonal && slot < height; ++slot)
+      places[slot] = slots[slot].place;
     const auto gather = [&](int step, int first) RIFFLE_INLINED {
+      if constexpr (wide) {
+        static_assert(height == 8);
+        Scalar found[height];
+        const Scalar* origin = Code == ColumnCode::full ? x : x + origins[step];
+        Code == ColumnCode::diagonal ? Team::Wide::gather(origin, places, found)
+                                     : Team::Wide::gather(origin, differences + Count{step} * height, found);
+        return Sums::load(found);
+      }
       return Sums::generate([&](int at) RIFFLE_INLINED {
         if constexpr (Code == ColumnCode::diagonal) return x[Count{origins[step]} + slots[first + at].place];
         const Count difference = differences[Count{step} * height + first + at];
         if constexpr (Code != ColumnCode::full) return (x + origins[step])[difference];
-        if constexpr (Hot) return (difference < 0 ? hot_x : x)[difference ^ difference >> 63];
+        if constexpr (reading == Reading::hot_columns)
+          return (difference < 0 ? hot_x : x)[difference ^ difference >> 63];
         return x[difference];
       });
     };

@@ -7,13 +7,26 @@
 
 namespace riffle::detail {
 
-/// With a `Lead`, the element of x that is that many entries ahead is prefetched.
-template <class Tuning, class Product, int Lead>
+/// With a `Lead`, the element of x that is that many entries ahead is prefetched. With `Gathers`, the kernel
+/// is wide.
+template <class Tuning, class Product, int Lead, bool Gathers>
 struct PackedSums {
   using Scalar = typename Product::Scalar;
   static constexpr int size = 4;
   using Sums = Pack<Scalar, size * sizeof(Scalar)>;
   static constexpr bool applies = Sums::size == size;
+
+  template <class Team>
+  static RIFFLE_HOST_INLINE Sums read_x(const Scalar* x, const typename Product::Index* columns) {
+    if constexpr (Gathers) {
+      Scalar found[size];
+      Team::Wide::gather_four(x, columns, found);
+      return Sums::load(found);
+    } else {
+      const FourIndices own(columns);
+      return Sums::generate([&](int k) RIFFLE_INLINED { return x[own[k]]; });
+    }
+  }
 
   /// The next entry of each sum, and the next to prefetch.
   struct Walk {
@@ -33,9 +46,8 @@ struct PackedSums {
         const auto* values = product.a.values + entries[i];
         const auto* columns = product.a.columns + entries[i];
         for (int k = 0; Lead > 0 && k < size; ++k) team.prefetch(x + columns[Lead + k]);
-        const FourIndices own(columns);
-        square[i] = Sums::generate([&](int k) RIFFLE_INLINED { return values[k]; }) *
-                    Sums::generate([&](int k) RIFFLE_INLINED { return x[own[k]]; });
+        square[i] =
+            Sums::generate([&](int k) RIFFLE_INLINED { return values[k]; }) * read_x<Team>(x, columns);
         entries[i] += size;
         keep_in_register(entries[i]);
       }

@@ -62,10 +62,7 @@ class SlicedMatrix {
     const Product product{slices(), x, hot_x, hot_.count, update, y, first_run_, run_totals};
     gather_hot_x(device, hot_, x, hot_x);
     if constexpr (has_one_lane<Device>) {
-      if (hot_.count > 0)
-        launch_slices<SlicesByOneLane<Device, Product, true>>(device, product);
-      else
-        launch_slices<SlicesByOneLane<Device, Product, false>>(device, product);
+      launch_by_one_lane(device, product);
     } else if (hot_.count > 0) {
       launch_slices<SlicesByWarps<Device, Product, typename Tuning::Hot>>(device, product);
     } else {
@@ -108,6 +105,18 @@ class SlicedMatrix {
   void launch_slices(const Device& device, const Product& product) const {
     const Count tiles = Kernel::tiles_for(device, product.slices, bytes_.size());
     launch(device, "riffle::spmv::slices", tiles, Kernel{product, tiles});
+  }
+
+  template <class Product>
+  void launch_by_one_lane(const Device& device, const Product& product) const {
+    using Vectors = typename TeamOf<Device, 1>::Wide;
+    if (hot_.count > 0)
+      return launch_slices<SlicesByOneLane<Device, Product, Reading::hot_columns>>(device, product);
+    if constexpr (Vectors::compiled && !is_complex<Value>) {
+      if (Vectors::gather_quickly())
+        return launch_slices<SlicesByOneLane<Device, Product, Reading::gathered>>(device, product);
+    }
+    launch_slices<SlicesByOneLane<Device, Product, Reading::one_by_one>>(device, product);
   }
 
   bool conjugated_;

@@ -28,14 +28,15 @@ struct SharedSums : SharedRows<Scalar> {
   }
 };
 
-template <class Device, class Product, int Lead>
+template <class Device, class Product, int Lead, bool Gathers = false>
 struct StreamedRows {
   using Tuning = typename Device::Tuning::Spmv;
   using Offset = typename Product::Offset;
   using Scalar = typename Product::Scalar;
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
-  using Packed = PackedSums<Tuning, Product, Lead>;
+  using Packed = PackedSums<Tuning, Product, Lead, Gathers>;
+  static constexpr bool wide = Gathers;
   static constexpr bool vectorised = Packed::applies;
 
   Product product;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <riffle/backends/cuda/tuning.hpp>
+#include <riffle/types.hpp>
 
 namespace riffle::detail {
 
@@ -13,6 +14,8 @@ struct CudaTuning::Spmm {
   static constexpr int batch = 4;
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
   static constexpr int whole_row = 128;
+  /// Panels of dense columns that share a launch. Each needs its own workspace for long rows.
+  static constexpr Count panels_at_once(Count nnz) { return nnz <= 1 << 22 ? 4 : 1; }
   static constexpr int finish_teams_per_worker = 8;
   /// Tiles of equally many rows need no search, which pays if they fill this share of their windows.
   static constexpr double least_even_fill = 0.6;

@@ -14,6 +14,7 @@ struct HostTuning::Spmm {
   }
   /// Rows up to this length stay in one tile. Longer ones bring a second launch.
   static constexpr int whole_row = 4096;
+  static constexpr Count panels_at_once(Count /*nnz*/) { return 1; }
   static constexpr int finish_teams_per_worker = 1;
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;
