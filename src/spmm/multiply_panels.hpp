@@ -39,14 +39,16 @@ void launch_panels(const Device& device, const char* label, Count tiles, Count p
   }
 }
 
+/// For dense operands of up to `widest` columns.
 template <class Device, class Value, class Offset, class Index>
-PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Tenure tenure) {
+PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Count widest,
+                                Tenure tenure) {
   using Tuning = typename Device::Tuning::Spmm;
   if (a.facts.longest_row > Tuning::whole_row && !may_take_workspace(device, tenure)) {
     refuse("spmm: rows of over ", Tuning::whole_row,
            " entries need workspace, so a graph can capture only a plan's run");
   }
-  const Count panels = Tuning::panels_at_once(a.nnz);
+  const Count panels = std::clamp<Count>(widest / panel_columns<Value>, 1, Tuning::panels_at_once(a.nnz));
   RowDivision rows(device, a, cuts_for<Tuning>(device, a), tenure, Tuning::whole_row,
                    panels * panel_columns<Value> * Count{sizeof(Value)});
   Buffer<Count> row_ending_in(device, rows.shares_rows() ? rows.tiles() : 0);

@@ -19,7 +19,7 @@ void spmm(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, co
     transpose(device, a, op, transposed);
     return spmm(device, transposed.ref(), Op::none, x, update, y);
   }
-  multiply_panels(device, divide_for_panels(device, a, Tenure::one_call), a, op, x, update, y);
+  multiply_panels(device, divide_for_panels(device, a, y.cols, Tenure::one_call), a, op, x, update, y);
 }
 
 template <class Device, class Value, class Offset, class Index>
@@ -28,7 +28,8 @@ class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>
 
  public:
   StoredSpmm(const Device& device, const Matrix& a, Op op)
-      : matrix_(device, a, op), division_(divide_for_panels(device, matrix_.ref(), Tenure::plan)) {
+      : matrix_(device, a, op),
+        division_(divide_for_panels(device, matrix_.ref(), largest<Count>, Tenure::plan)) {
     matrix_.take_values(device, a.values);
   }
 
