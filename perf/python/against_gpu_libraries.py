@@ -74,7 +74,9 @@ def compare(side: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sides", nargs="*", type=int, default=[20, 160], help="grid points along each side")
-    print("| ms | Rows | CuPy | PyTorch | Riffle on CuPy | Riffle on PyTorch | Riffle, wrapped | Speed-up, wrapped |")
+    print(
+        "| ms | Rows | CuPy | PyTorch | Riffle on CuPy | Riffle on PyTorch | Riffle, wrapped | Speed-up, wrapped |"
+    )
     print("|---" * 8 + "|")
     for side in parser.parse_args().sides:
         compare(side)

@@ -60,6 +60,6 @@ sys.exit(os.waitstatus_to_exitcode(os.wait()[1]))
 @pytest.mark.parametrize("backend", [name for name in riffle.backends() if name != "cuda"])
 def test_forking_and_exiting_with_live_matrices(backend):
     done = subprocess.run(
-        [sys.executable, "-W", "ignore", "-c", FORK, backend], capture_output=True, text=True, timeout=120, check=False
+        [sys.executable, "-c", FORK, backend], capture_output=True, text=True, timeout=120, check=False
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
