@@ -6,8 +6,8 @@ target_include_directories(riffle_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(riffle_tests PRIVATE riffle Catch2::Catch2 $<TARGET_NAME_IF_EXISTS:riffle_emulator>
                                            $<TARGET_NAME_IF_EXISTS:TBB::tbb>)
 target_compile_definitions(riffle_tests PRIVATE RIFFLE_HAS_EMULATOR=$<TARGET_EXISTS:riffle_emulator>)
-# The reference must round as the kernels do. Light optimisation keeps the build short.
-target_compile_options(riffle_tests PRIVATE -ffp-contract=off -O1)
+# The reference must round as the kernels do. Light optimisation keeps the build short; nvcc has no -Og.
+target_compile_options(riffle_tests PRIVATE -ffp-contract=off $<IF:$<BOOL:${Kokkos_ENABLE_CUDA}>,-O1,-Og>)
 riffle_enable_warnings(riffle_tests)
 if(NOT Kokkos_ENABLE_CUDA)
   target_precompile_headers(riffle_tests PRIVATE support/support.hpp)

@@ -25,6 +25,12 @@ struct HostTiles {
   }
 
 #if defined(__x86_64__)
+  // Only a CPU without AVX2 runs this. Optimising it for size saves a quarter of a kernel's build time.
+  [[gnu::cold]] static void run_without_avx2(const void* kernel, int worker, std::int64_t first,
+                                             std::int64_t last) {
+    run(kernel, worker, first, last);
+  }
+
   [[gnu::target("avx2,bmi,bmi2,lzcnt"), gnu::flatten]] static void run_avx2(const void* kernel, int worker,
                                                                             std::int64_t first,
                                                                             std::int64_t last) {
@@ -42,12 +48,11 @@ struct HostTiles {
   static HostDevice::TileRunner best_runner() {
     if constexpr (is_wide<Kernel>) {
       return &run_wide;
-    } else {
 #if defined(__x86_64__)
-      if constexpr (is_vectorised<Kernel>) {
-        if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) return &run_avx2;
-      }
+    } else if constexpr (is_vectorised<Kernel>) {
+      return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") ? &run_avx2 : &run_without_avx2;
 #endif
+    } else {
       return &run_baseline;
     }
   }

@@ -91,16 +91,15 @@ struct StreamedPanel {
             value * (Strip::contiguous ? Lanes::load(row + strip.column_of(pack)) : Lanes::generate(strided));
       }
     };
-    if (Strip::contiguous && lead > 0) {
-      for (Count entry = begin; entry < end; ++entry) add(entry, true);
-    } else {
-      Count entry = begin;
-      for (; Strip::packs <= 2 && Strip::contiguous && entry + 4 <= end; entry += 4) {
+    const bool prefetches = Strip::contiguous && lead > 0;
+    Count entry = begin;
+    if constexpr (Wide && Strip::packs <= 2) {
+      for (; !prefetches && entry + 4 <= end; entry += 4) {
         RIFFLE_UNROLL_ON_HOST
         for (int step = 0; step < 4; ++step) add(entry + step, false);
       }
-      for (; entry < end; ++entry) add(entry, false);
     }
+    for (; entry < end; ++entry) add(entry, prefetches);
     typename Strip::Sums result;
     RIFFLE_UNROLL_ON_HOST
     for (int pack = 0; pack < Strip::packs; ++pack) result.packs[pack].elements = sums[pack].elements;
