@@ -37,6 +37,11 @@ if(NOT TBB_FOUND)
 endif()
 
 include(cmake/RiffleTypes.cmake)
+if((RIFFLE_BUILD_CLI OR RIFFLE_BUILD_TESTS) AND NOT double:32:32 IN_LIST riffle_types)
+  message(STATUS "Riffle: RIFFLE_TYPES lacks double:32:32, so the command and the tests are off")
+  set(RIFFLE_BUILD_CLI OFF)
+  set(RIFFLE_BUILD_TESTS OFF)
+endif()
 include(cmake/RiffleKernels.cmake)
 configure_file(cmake/config.hpp.in include/riffle/config.hpp)
 # Public headers reach the backends as <riffle/backends/...>, which is also where they are installed.

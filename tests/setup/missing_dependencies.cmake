@@ -50,6 +50,11 @@ check_without(Boost riffle_emulator)
 check_without(TBB)
 check_without(Python3)
 
+configure("" -DRIFFLE_TYPES=float:64:64)
+if(riffle_command IN_LIST targets OR riffle_tests IN_LIST targets OR NOT log MATCHES "lacks double:32:32")
+  message(SEND_ERROR "the command and the tests must go, with a message, if their type is not compiled")
+endif()
+
 # With Kokkos alone the library builds. Its smallest operation stands for the rest, to keep this quick.
 configure("${optional_packages}" -DRIFFLE_OPERATIONS=csr -DRIFFLE_TYPES=double:32:32 -DCMAKE_CXX_FLAGS_RELEASE=-O0)
 execute_process(COMMAND ${CMAKE_COMMAND} --build ${BINARY} COMMAND_ERROR_IS_FATAL ANY)
