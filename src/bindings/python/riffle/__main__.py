@@ -8,7 +8,7 @@ from pathlib import Path
 def main() -> None:
     command = Path(__file__).with_name("riffle")
     if not command.exists():
-        sys.exit("riffle: this package was built without the command, whose dependencies were missing")
+        sys.exit("riffle: this package has no command, since its dependencies or double:32:32 were missing")
     os.execv(command, ["riffle", *sys.argv[1:]])
 
 
