@@ -5,8 +5,8 @@ function(riffle_check_snippets name language)
   set_tests_properties("docs: ${name} snippets" PROPERTIES LABELS docs)
 endfunction()
 
-# The manual uses two of the default types, and nvcc cannot check syntax alone.
-if(NOT Kokkos_ENABLE_CUDA AND double:32:32 IN_LIST riffle_types AND double:64:32 IN_LIST riffle_types)
+# The manual uses double:64:32 besides the tests' own type, and nvcc cannot check syntax alone.
+if(NOT Kokkos_ENABLE_CUDA AND double:64:32 IN_LIST riffle_types)
   add_library(riffle_snippets INTERFACE)
   target_link_libraries(riffle_snippets INTERFACE riffle_kernels)
   find_package(Eigen3 QUIET NO_MODULE)

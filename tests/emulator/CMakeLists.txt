@@ -9,4 +9,4 @@ riffle_host_only(riffle_emulator)
 target_sources(riffle_emulator PRIVATE fibers.cpp)
 target_link_libraries(riffle_emulator PUBLIC Boost::context)
 # Switching fibers dominates the run time, so more optimisation would only lengthen the build.
-target_compile_options(riffle_emulator PRIVATE $<IF:$<BOOL:${Kokkos_ENABLE_CUDA}>,-O1,-Og>)
+target_compile_options(riffle_emulator PRIVATE -Og)
