@@ -24,7 +24,9 @@ struct WideVectors {
   /// to[i] = from[steps[i]], for eight steps.
   template <class Real, class Step>
   [[RIFFLE_WIDE_TARGET]] static void gather(const Real* from, const Step* steps, Real* to) {
-    constexpr __mmask8 all = 0xff;
+    // Told that the mask is full, GCC gathers into a register in use, and so waits for its last value.
+    __mmask8 all = 0xff;
+    asm("" : "+Yk"(all));
     if constexpr (sizeof(Step) == 8 && sizeof(Real) == 8) {
       _mm512_storeu_pd(to, _mm512_mask_i64gather_pd(__m512d{}, all, _mm512_loadu_si512(steps), from, 8));
     } else if constexpr (sizeof(Step) == 8) {
@@ -37,7 +39,7 @@ struct WideVectors {
       if constexpr (sizeof(Real) == 8) {
         _mm512_storeu_pd(to, _mm512_mask_i32gather_pd(__m512d{}, all, places, from, 8));
       } else {
-        _mm256_storeu_ps(to, _mm256_i32gather_ps(from, places, 4));
+        _mm256_storeu_ps(to, _mm256_mmask_i32gather_ps(__m256{}, all, places, from, 4));
       }
     }
   }

@@ -87,7 +87,12 @@ struct Pack<T, Bytes> {
     return {Native{static_cast<T>(element(At))...}};
   }
   static RIFFLE_INLINE Pack load(const T* from) { return {*reinterpret_cast<const Native*>(from)}; }
-  static RIFFLE_INLINE Pack filled(T value) { return {value - Native{}}; }
+  /// Through an array, since GCC sets a vector wider than the baseline's one element at a time.
+  static RIFFLE_INLINE Pack filled(T value) {
+    T copies[size];
+    for (T& copy : copies) copy = value;
+    return load(copies);
+  }
   /// The steps between size + 1 integers, each of which fits an int.
   template <class Integer>
   static RIFFLE_INLINE Pack differences(const Integer* from) {
@@ -102,7 +107,7 @@ struct Pack<T, Bytes> {
   RIFFLE_INLINE Pack operator*(const Pack& other) const { return {elements * other.elements}; }
   RIFFLE_INLINE void operator+=(const Pack& other) { elements += other.elements; }
   [[nodiscard]] RIFFLE_INLINE Pack kept_below(int position, const Limits& limits) const {
-    return {static_cast<T>(position) < limits.elements ? elements : Native{}};
+    return {filled(static_cast<T>(position)).elements < limits.elements ? elements : Native{}};
   }
 
   /// Swaps the blocks off the diagonal, at each block size in turn.
