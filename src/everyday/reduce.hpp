@@ -59,7 +59,7 @@ struct Level {
     return (entry + piece() / 2 - 1) >> (bits - 1);
   }
   [[nodiscard]] RIFFLE_INLINE Level above(Count entries) const {
-    return {totals + slots_before(entries), bits + 5};
+    return {totals + slots_before(entries), bits + run_bits};
   }
   /// The sum of a segment's run of totals that starts at piece `first`.
   [[nodiscard]] RIFFLE_INLINE Total run(Count begin, Count length, Count first) const {
@@ -68,7 +68,6 @@ struct Level {
                    [&](int at) { return own[at]; });
   }
 };
-static_assert(run_length == 1 << 5);
 
 template <class Reducer, class Item, class Total>
 concept sums_by_fours = std::is_floating_point_v<Item> && requires(Reducer reducer, Total* totals) {
@@ -82,7 +81,7 @@ struct ReducePieces {
   using Item = decltype(std::declval<Reducer>().load(0));
   using Total = decltype(std::declval<Reducer>().term(0, 0, Item{}));
   static constexpr bool stages = Team::lanes > 1;
-  static constexpr int piece_bits = stages ? 5 : 10;
+  static constexpr int piece_bits = stages ? run_bits : 2 * run_bits;
   static constexpr int piece = 1 << piece_bits;
   static constexpr int items = 2 * Device::Tuning::array_items;
   /// Leaves room to stage the rest of a piece that starts at the tile's end.

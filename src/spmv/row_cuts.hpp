@@ -46,6 +46,7 @@ struct RowCuts {
   Count whole_row;               ///< A row of up to this many entries is never split.
   Count tile_rows = 0;           ///< If not zero, each tile takes this many rows instead.
   const void* stored = nullptr;  ///< If not null, the RowCut before each tile and after the last.
+  int piece_bits = run_bits;     ///< A split row is cut between runs, or between groups.
 
   template <class Offset, class Index>
   [[nodiscard]] Count tiles(const PatternRef<Offset, Index>& a) const {
@@ -73,7 +74,7 @@ struct RowCuts {
     const Offset end = warp.load(a.offsets + row + 1) - a.base;
     if (end - begin <= whole_row) return {row, begin, end, begin};
     const auto inside = static_cast<Offset>(smaller<Count>(diagonal - row, end - 1) - begin);
-    return {row, begin, end, static_cast<Offset>(begin + inside / run_length * run_length)};
+    return {row, begin, end, static_cast<Offset>(begin + (inside >> piece_bits << piece_bits))};
   }
 };
 

@@ -7,21 +7,22 @@
 
 namespace riffle::detail {
 
-/// The split rows that are too long for one team. Each tile leaves the totals of its runs here.
+/// The split rows that are too long for one team. Each tile leaves the totals of its pieces here.
 template <class Total>
 struct SharedRows {
-  Count longer_than;  ///< At least run_length.
+  Count longer_than;  ///< At least a piece.
   Total* run_totals;  ///< Null if no row is shared.
+  int piece_bits = run_bits;
 
   template <class Offset>
   [[nodiscard]] RIFFLE_INLINE bool shares(const RowCut<Offset>& cut) const {
     return cut.splits_row() && cut.row_length() > longer_than;
   }
 
-  /// A number for the run that starts at `entry`, consecutive along its row. The second term leaves room
-  /// for the short last run of each shared row before it.
+  /// A number for the piece that starts at `entry`, consecutive along its row. The second term leaves room
+  /// for the short last piece of each shared row before it.
   [[nodiscard]] RIFFLE_INLINE Count run_number(Count row_begin, Count entry) const {
-    return entry / run_length + row_begin / longer_than;
+    return (entry >> piece_bits) + row_begin / longer_than;
   }
 
   /// Calls body(cut, begin, end) for the tile's head and tail, if they are parts of shared rows.
@@ -73,10 +74,10 @@ class RowDivision {
   /// A plan searches for the cuts once, and keeps them.
   template <class Device, class Offset, class Index>
   RowDivision(const Device& device, const PatternRef<Offset, Index>& a, RowCuts cuts, Tenure tenure,
-              Count shared_above, Count bytes_per_run)
+              Count shared_above, Count bytes_per_piece)
       : cuts_(cuts), tiles_(cuts.tiles(a)), shared_above_(shared_above) {
     if (a.facts.longest_row > shared_above)
-      run_totals_ = Buffer<std::byte>(device, run_numbers(a.nnz) * bytes_per_run);
+      run_totals_ = Buffer<std::byte>(device, run_numbers(a.nnz) * bytes_per_piece);
     if (tenure != Tenure::plan || cuts.tile_rows > 0) return;
     stored_cuts_ = Buffer<std::byte>(device, (tiles_ + 1) * Count{sizeof(RowCut<Offset>)});
     for_each_warp(device, "riffle::store_cuts", tiles_ + 1,
@@ -90,7 +91,7 @@ class RowDivision {
   [[nodiscard]] bool shares_rows() const { return run_totals_.size() > 0; }
   template <class Total>
   [[nodiscard]] SharedRows<Total> shared() const {
-    return {shared_above_, reinterpret_cast<Total*>(run_totals_.data())};
+    return {shared_above_, reinterpret_cast<Total*>(run_totals_.data()), cuts_.piece_bits};
   }
 
  private:

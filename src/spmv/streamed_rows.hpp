@@ -2,6 +2,7 @@
 #pragma once
 
 #include "spmv/packed_rows.hpp"
+#include "team/arrival.hpp"
 
 namespace riffle::detail {
 
@@ -16,14 +17,11 @@ struct SharedSums : SharedRows<Scalar> {
                             const RowTile<typename Product::Offset>& rows) const {
     this->for_each_part(rows, [&](const auto& cut, Count begin, Count end) RIFFLE_INLINED {
       Count* counter = arrived + cut.row_begin / this->longer_than;
-      team.memory_fence();
-      if (team.atomic_add(counter, end - begin) + end - begin != cut.row_length()) return;
-      team.memory_fence();
+      if (!arrives_last(team, counter, end - begin, cut.row_length())) return;
       const Scalar* totals = this->total_at(cut.row_begin, cut.row_begin);
       product.update(product.y + cut.row,
                      fixed_order_sum(0, divide_up<Count>(cut.row_length(), run_length),
                                      [&](Count run) { return team.load_fresh(totals + run); }));
-      *counter = 0;
     });
   }
 };

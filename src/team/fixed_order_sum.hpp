@@ -9,7 +9,8 @@
 
 namespace riffle::detail {
 
-inline constexpr int run_length = 32;
+inline constexpr int run_bits = 5;
+inline constexpr int run_length = 1 << run_bits;
 /// The terms behind one full run of run totals.
 inline constexpr int group_length = run_length * run_length;
 

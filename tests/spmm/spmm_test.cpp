@@ -115,6 +115,24 @@ TEST_CASE("spmm: rows on both sides of every level of runs and every tile size",
   }
 }
 
+TEST_CASE("spmm: neighbouring rows with equal or nearly equal columns, in strips of every width", "[spmm]") {
+  Random random(7);
+  Csr<double> a{0, 300};
+  for (const Count length : {11, 12, 32, 33, 64, 97, 1024, 1025}) {
+    for (const int rows : {1, 2, 3, 4, 5, 7}) {
+      std::vector<Count> columns(length);
+      for (Count& column : columns) column = below(random, a.cols);
+      for (int row = 0; row < rows; ++row, ++a.rows) {
+        if (below(random, 6) == 0) columns[length / 2] = below(random, a.cols);
+        for (const Count column : columns) a.push(column, random_value<double>(random));
+        a.end_row();
+      }
+    }
+  }
+  for (const Count width : {8, 24, 184})
+    check_spmm(random, a, Op::none, Side::left, width, Storage::by_rows, Storage::by_rows, Size::large);
+}
+
 TEST_CASE("spmm: a result too large for the caches, wider than a launch takes", "[spmm]") {
   Random random(4);
   const auto a = random_matrix<double>(random, 4200, 30, 2);

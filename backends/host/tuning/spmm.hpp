@@ -12,10 +12,12 @@ struct HostTuning::Spmm {
   static Count tiles_for(int workers, Count work) {
     return std::min((work / workers / 8192 + 1) * workers, work / 256 + 1);
   }
-  /// Rows up to this length stay in one tile. Longer ones bring a second launch.
-  static constexpr int whole_row = 4096;
-  static constexpr Count panels_at_once(Count /*nnz*/) { return 1; }
-  static constexpr int finish_teams_per_worker = 1;
+  /// Rows up to this length stay in one tile.
+  static constexpr int whole_row = 1024;
+  /// A launch takes this much of each dense row. Longer rows need as much workspace for every 512 entries.
+  static constexpr int panel_bytes = 4096;
+  /// Shorter rows with equal columns do not repay comparing them.
+  static constexpr int shortest_twin = 12;
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;
   static constexpr int prefetch_entries = 32;

@@ -1,0 +1,184 @@
+// What a team of one lane does with a strip of the dense columns, whose sums fit its vector registers.
+#pragma once
+
+#include <algorithm>
+
+#include "spmm/panel.hpp"
+#include "team/pack.hpp"
+
+namespace riffle::detail {
+
+/// The operands, and how to move them through the caches.
+template <class Product>
+struct StreamedOperands {
+  Product product;
+  int lead;      ///< How many entries ahead the rows of x are prefetched, or 0 if a cache holds them all.
+  bool streams;  ///< Whether y is written without first being fetched into the caches.
+
+  template <class Device>
+  static StreamedOperands of(const Product& product) {
+    using Tuning = typename Device::Tuning::Spmm;
+    const auto& y = product.y;
+    const Count row_bytes = y.cols * Count{sizeof(typename Product::Value)};
+    const Count lead = std::clamp<Count>(Tuning::prefetch_bytes / row_bytes, 1, Tuning::prefetch_entries);
+    return {product, product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
+            y.rows_aligned_to(TeamOf<Device, 1>::streamed_alignment) && row_bytes % 64 == 0 &&
+                !product.update.reads_old() && y.rows * row_bytes >= Device::Tuning::least_streamed_bytes};
+  }
+};
+
+/// Up to `most` columns of the panel. Contiguous ones are at least a pack, and their last packs overlap if
+/// they are fewer than `most`. Others are read one by one.
+template <class Team, class Product, int Packs, int Bytes, bool Contiguous>
+struct Strip {
+  using Value = typename Product::Value;
+  using Lanes = Pack<Value, Bytes>;
+  static constexpr int most = Packs * Lanes::size;
+  /// So few sums would wait for each other's additions.
+  static constexpr bool is_narrow = Packs <= 2 && Contiguous;
+  static constexpr bool is_widest = Packs == 8;
+
+  struct Sums {
+    Lanes packs[Packs];
+
+    RIFFLE_INLINE void operator+=(const Sums& other) {
+      RIFFLE_UNROLL_ON_HOST
+      for (int pack = 0; pack < Packs; ++pack) packs[pack] += other.packs[pack];
+    }
+  };
+
+  const Team& team;
+  const StreamedOperands<Product>& operands;
+  int first;
+  int width;
+
+  /// The widest strips and those of the widest packs are always full, and no other is under half full.
+  [[nodiscard]] RIFFLE_INLINE Count column_of(int pack) const {
+    const bool fixed = Bytes == 64 || !Contiguous || is_widest || 2 * pack < Packs;
+    return fixed ? pack * Lanes::size : smaller(pack * Lanes::size, width - Lanes::size);
+  }
+
+  [[nodiscard]] RIFFLE_INLINE Lanes load(const Value* row, int pack) const {
+    if constexpr (Contiguous) return Lanes::load(row + column_of(pack));
+    return Lanes::generate([&](int at) RIFFLE_INLINED {
+      return row[smaller(pack * Lanes::size + at, width - 1) * operands.product.x.column_stride];
+    });
+  }
+
+  /// Sums some runs of one length side by side, each `apart` entries after the last. `Twins` have the same
+  /// columns. Only the sparse matrix says which rows of x come next, so the hardware cannot prefetch them.
+  template <int Runs, bool Twins>
+  RIFFLE_INLINE void sum_runs(Count begin, Count end, Count apart, Sums (&result)[Runs]) const {
+    const Product& product = operands.product;
+    const auto& a = product.a;
+    const Count stride = product.x.row_stride;
+    const Value* x = product.x.at(-a.base, first);
+    const Count last_run = (Runs - 1) * apart;
+    const Count lead = Twins ? last_run + operands.lead : Runs * operands.lead;
+    const auto* later = a.columns + smaller<Count>(lead, a.nnz - end - (Twins ? 0 : last_run));
+    const Value* values = a.values;
+    // Not the result itself, which the compiler would keep in memory wherever the caller takes its address.
+    Lanes sums[Runs * Packs];
+    RIFFLE_UNROLL_ON_HOST
+    for (Lanes& pack : sums) pack = Lanes{};
+    const auto add = [&](Count entry, bool prefetches) RIFFLE_INLINED {
+      Lanes factors[Runs];
+      RIFFLE_UNROLL_ON_HOST
+      for (int run = 0; run < Runs; ++run) {
+        factors[run] = Lanes::filled(as_factor<Value>(values[entry + run * apart], product.conjugated));
+        if (!prefetches || (Twins && run > 0)) continue;
+        const Value* ahead = x + later[entry + run * apart] * stride;
+        RIFFLE_UNROLL_ON_HOST
+        for (unsigned at = 0; at < sizeof(Sums); at += 64) team.prefetch(ahead + at / sizeof(Value));
+      }
+      RIFFLE_UNROLL_ON_HOST
+      for (int pack = 0; pack < Packs; ++pack) {
+        RIFFLE_UNROLL_ON_HOST
+        for (int run = 0; run < Runs; ++run) {
+          const Value* row = x + a.columns[entry + (Twins ? 0 : run * apart)] * stride;
+          sums[run * Packs + pack] += factors[run] * load(row, pack);
+        }
+      }
+    };
+    const bool prefetches = Contiguous && operands.lead > 0;
+    Count entry = begin;
+    if constexpr (Bytes == 64 && is_narrow && Runs == 1) {
+      for (; !prefetches && entry + 4 <= end; entry += 4) {
+        RIFFLE_UNROLL_ON_HOST
+        for (int step = 0; step < 4; ++step) add(entry + step, false);
+      }
+    }
+    for (; entry < end; ++entry) add(entry, prefetches);
+    RIFFLE_UNROLL_ON_HOST
+    for (int at = 0; at < Runs * Packs; ++at)
+      result[at / Packs].packs[at % Packs].elements = sums[at].elements;
+  }
+
+  /// Sums some twin rows, or one row or part of it, of at most a group.
+  template <int Rows>
+  RIFFLE_INLINE void sum_group(Count begin, Count end, Sums (&totals)[Rows]) const {
+    if (Rows == 1 && is_widest && end - begin <= run_length)
+      return sum_runs<Rows, true>(begin, end, 0, totals);
+    RIFFLE_UNROLL_ON_HOST
+    for (int at = 0; at < Rows * Packs; ++at) totals[at / Packs].packs[at % Packs] = Lanes{};
+    Count entry = begin;
+    if constexpr (Rows == 1 && is_narrow) {
+      for (; end - entry >= 2 * run_length; entry += 2 * run_length) {
+        Sums pair[2];
+        sum_runs<2, false>(entry, entry + run_length, run_length, pair);
+        for (const Sums& run : pair) totals[0] += run;
+      }
+    }
+    for (; entry < end; entry += run_length) {
+      Sums runs[Rows];
+      sum_runs<Rows, true>(entry, smaller(end, entry + run_length), end - begin, runs);
+      RIFFLE_UNROLL_ON_HOST
+      for (int row = 0; row < Rows; ++row) totals[row] += runs[row];
+    }
+  }
+
+  template <int Rows>
+  RIFFLE_INLINE void multiply_twins(Count row, Count begin, Count end) const {
+    Sums totals[Rows];
+    sum_group(begin, end, totals);
+    RIFFLE_UNROLL_ON_HOST
+    for (int twin = 0; twin < Rows; ++twin) deliver(row + twin, totals[twin]);
+  }
+
+  RIFFLE_INLINE void store(const Sums& sums, Value* panel_row) const {
+    if constexpr (Contiguous) {
+      RIFFLE_UNROLL_ON_HOST
+      for (int pack = 0; pack < Packs; ++pack) sums.packs[pack].store(panel_row + first + column_of(pack));
+    } else {
+      for (int at = 0; at < most && at < width; ++at)
+        panel_row[first + at] = sums.packs[at / Lanes::size][at % Lanes::size];
+    }
+  }
+
+  RIFFLE_INLINE void deliver(Count row, Sums sums) const {
+    const auto& update = operands.product.update;
+    Value* y = operands.product.y.at(row, first);
+    if constexpr (Contiguous && !is_complex<Value>) {
+      // All old values are read first, as packs may overlap.
+      RIFFLE_UNROLL_ON_HOST
+      for (int pack = 0; pack < Packs; ++pack) {
+        sums.packs[pack] = Lanes::filled(update.alpha) * sums.packs[pack];
+        if (update.reads_old())
+          sums.packs[pack] += Lanes::filled(update.beta) * Lanes::load(y + column_of(pack));
+      }
+      RIFFLE_UNROLL_ON_HOST
+      for (int pack = 0; pack < Packs; ++pack) {
+        if (operands.streams) {
+          team.store_past_caches(y + column_of(pack), sums.packs[pack].elements);
+        } else {
+          sums.packs[pack].store(y + column_of(pack));
+        }
+      }
+    } else {
+      for (int at = 0; at < most && at < width; ++at)
+        update(y + at * operands.product.y.column_stride, sums.packs[at / Lanes::size][at % Lanes::size]);
+    }
+  }
+};
+
+}  // namespace riffle::detail
