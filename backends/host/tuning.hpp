@@ -20,6 +20,9 @@ struct HostTuning {
     static constexpr int row_blocks_per_band = 16;
     static constexpr int most_block_rows = 4096;
     static constexpr int row_visits_per_entry = 2;
+    /// The sums of more columns than a core's cache holds are prefetched this many entries ahead.
+    static constexpr int cached_columns = 1 << 15;
+    static constexpr int lead = 48;
   };
 
   struct Add;

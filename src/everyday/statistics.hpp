@@ -3,9 +3,9 @@
 
 #include <riffle/detail/kernels/transpose.hpp>
 
+#include "everyday/column_sums.hpp"
 #include "everyday/lookup.hpp"
 #include "everyday/marks.hpp"
-#include "everyday/scatter_sums.hpp"
 
 namespace riffle::detail::everyday {
 
@@ -66,7 +66,7 @@ void Statistics<Device, Value, Offset, Index>::summarize(const Device& device, c
     overflow(operation, ": the positions in a matrix of ", a.rows, " by ", a.cols, " do not fit 64 bits");
   const Sample<Value> sample{a.values, {population, nullptr}, measure.statistic, out};
   if (by_column) {
-    if (scatter_sums(device, a.pattern(), sample)) return;
+    if (summarize_columns(device, a.pattern(), sample)) return;
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, Op::transpose, transposed);
     return summarize(device, operation, transposed.ref(), measure, Per::row, out);

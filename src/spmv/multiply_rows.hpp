@@ -16,14 +16,6 @@ struct VectorDivision {
   bool is_scattered;
 };
 
-/// Whether x has over `cached` elements and is read at random, judged from some entries in the middle. For
-/// host memory.
-template <class Offset, class Index>
-bool reads_are_scattered(const PatternRef<Offset, Index>& a, Count cached) {
-  constexpr Count sample = 1024;
-  return a.cols > cached && a.nnz > 64 * sample && !keys_are_local(a.columns + a.nnz / 2, sample);
-}
-
 /// With workspace for vectors of any type up to Widest.
 template <class Widest, class Device, class Offset, class Index>
 VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
@@ -34,7 +26,7 @@ VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>
   if constexpr (has_one_lane<Device>) {
     return {std::move(rows),
             {device, shares ? a.nnz / Tuning::own_row + 1 : 0},
-            reads_are_scattered(a, Tuning::cached_columns)};
+            columns_are_scattered(a, Tuning::cached_columns)};
   } else {
     const Count bytes = shares ? rows.run_numbers(a.nnz) * Count{sizeof(Widest)} : 0;
     return {std::move(rows), {device, divide_up<Count>(bytes, sizeof(Count))}, false};

@@ -6,7 +6,8 @@
 #include "primitives/for_each_warp.hpp"
 #include "spmv/build_slices.hpp"
 #include "spmv/hot_columns.hpp"
-#include "spmv/multiply_slices.hpp"
+#include "spmv/slices_by_one_lane.hpp"
+#include "spmv/slices_by_warps.hpp"
 #include "tuning/spmv.hpp"
 
 namespace riffle::detail {
@@ -21,7 +22,8 @@ class SlicedMatrix {
   SlicedMatrix(const Device& device, const Pattern& a, const SpmvPlanOptions& options)
       : conjugated_(conjugates(options.op)),
         longest_whole_row_(longest_whole_row(a)),
-        long_rows_(device, a, longest_whole_row_) {
+        long_rows_(device, a, longest_whole_row_),
+        arrived_(device, has_one_lane<Device> ? divide_up<Count>(long_rows_.ref().runs, window_pieces) : 0) {
     const Pieces<Offset, Index> pieces = pieces_of(a);
     first_run_ = pieces.first_run();
     slots_ = Buffer<Slot>(device, pieces.windows() * window_pieces);
@@ -63,13 +65,15 @@ class SlicedMatrix {
     gather_hot_x(device, hot_, x, hot_x);
     if constexpr (has_one_lane<Device>) {
       launch_by_one_lane(device, product);
-    } else if (hot_.count > 0) {
-      launch_slices<SlicesByWarps<Device, Product, typename Tuning::Hot>>(device, product);
     } else {
-      launch_slices<SlicesByWarps<Device, Product, typename Tuning::Cold>>(device, product);
+      if (hot_.count > 0) {
+        launch_slices<SlicesByWarps<Device, Product, typename Tuning::Hot>>(device, product);
+      } else {
+        launch_slices<SlicesByWarps<Device, Product, typename Tuning::Cold>>(device, product);
+      }
+      const FinishLongRows<Device, Offset, Index, Scalar> finish{long_rows_.ref(), run_totals, update, y};
+      launch(device, "riffle::spmv::long_rows", finish.tiles(), finish);
     }
-    const FinishLongRows<Device, Offset, Index, Scalar> finish{long_rows_.ref(), run_totals, update, y};
-    launch(device, "riffle::spmv::long_rows", finish.tiles(), finish);
   }
 
  private:
@@ -101,27 +105,30 @@ class SlicedMatrix {
     hot_x_ = Buffer<Wide<Value>>(device, hot_.count);
   }
 
-  template <class Kernel, class Product>
-  void launch_slices(const Device& device, const Product& product) const {
+  template <class Kernel, class Product, class... Rest>
+  void launch_slices(const Device& device, const Product& product, const Rest&... rest) const {
     const Count tiles = Kernel::tiles_for(device, product.slices, bytes_.size());
-    launch(device, "riffle::spmv::slices", tiles, Kernel{product, tiles});
+    launch(device, "riffle::spmv::slices", tiles, Kernel{product, tiles, rest...});
   }
 
   template <class Product>
   void launch_by_one_lane(const Device& device, const Product& product) const {
     using Vectors = typename TeamOf<Device, 1>::Wide;
-    if (hot_.count > 0)
-      return launch_slices<SlicesByOneLane<Device, Product, Reading::hot_columns>>(device, product);
+    const auto run = [&]<Reading reading>() {
+      launch_slices<SlicesByOneLane<Device, Product, Offset, reading>>(
+          device, product, ArrivingRows<Offset, Index>{long_rows_.ref(), arrived_.data()});
+    };
+    if (hot_.count > 0) return run.template operator()<Reading::hot_columns>();
     if constexpr (Vectors::compiled && !is_complex<Value>) {
-      if (Vectors::gather_quickly())
-        return launch_slices<SlicesByOneLane<Device, Product, Reading::gathered>>(device, product);
+      if (Vectors::gather_quickly()) return run.template operator()<Reading::gathered>();
     }
-    launch_slices<SlicesByOneLane<Device, Product, Reading::one_by_one>>(device, product);
+    run.template operator()<Reading::one_by_one>();
   }
 
   bool conjugated_;
   int longest_whole_row_;
   LongRows<Offset, Index> long_rows_;
+  RestingCounters arrived_;
   Count first_run_ = 0;
   Buffer<Slot> slots_;
   Buffer<SliceHeader> headers_;

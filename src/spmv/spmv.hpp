@@ -4,27 +4,41 @@
 #include <optional>
 #include <riffle/detail/kernels/spmv.hpp>
 
-#include "primitives/scatter_columns.hpp"
 #include "spmv/multiply_rows.hpp"
 #include "spmv/sliced_matrix.hpp"
 #include "spmv/stored_matrix.hpp"
+#include "transpose/sum_columns.hpp"
 
 namespace riffle::detail {
+
+template <class Value, class Scalar>
+struct ScaledByRow {
+  const Value* values;
+  bool conjugated;
+  const Scalar* x;
+
+  RIFFLE_INLINE auto operator()(Count row) const {
+    return [this, factor = x[row]](Count entry) {
+      return as_factor<Scalar>(values[entry], conjugated) * factor;
+    };
+  }
+};
+
+template <class Scalar>
+struct UpdateElement {
+  Update<Scalar> update;
+  Scalar* y;
+
+  RIFFLE_INLINE void operator()(Count element, Scalar sum) const { update(y + element, sum); }
+};
 
 template <class Device, class Value, class Offset, class Index, class Scalar>
 void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const Scalar* x,
           Update<Scalar> update, Scalar* y) {
   if (transposes(op)) {
-    if constexpr (has_one_lane<Device>) {
-      const auto terms_of = [x, values = a.values, conjugated = conjugates(op)](Count row) {
-        return [=, factor = x[row]](Count entry) {
-          return as_factor<Scalar>(values[entry], conjugated) * factor;
-        };
-      };
-      if (scatter_columns(device, a.pattern(), terms_of,
-                          [=](Count column, Scalar sum) { update(y + column, sum); }))
-        return;
-    }
+    if (sum_columns(device, a.pattern(), ScaledByRow<Value, Scalar>{a.values, conjugates(op), x},
+                    UpdateElement<Scalar>{update, y}))
+      return;
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, op, transposed);
     return spmv(device, transposed.ref(), Op::none, x, update, y);
@@ -75,7 +89,7 @@ class ChosenSpmv final : public PlannedSpmv<Device, CsrRef<Value, Offset, Index>
   static bool rows_are_quicker(const Matrix& a) {
     using Tuning = typename Device::Tuning::Spmv;
     if constexpr (has_one_lane<Device>) {
-      return reads_are_scattered(a, Tuning::widest_sliced(a.rows, a.nnz));
+      return columns_are_scattered(a, Tuning::widest_sliced(a.rows, a.nnz));
     } else {
       return !Tuning::slices_pay(a.rows, a.nnz, a.facts.longest_row);
     }

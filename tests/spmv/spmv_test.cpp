@@ -238,6 +238,44 @@ TEST_CASE("spmv: canonical matrices transposed, with columns on both sides of ev
   });
 }
 
+TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils", "[spmv]") {
+  Random random(12);
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (const Count reach : {1, 9, 60}) {
+      for (const Count missing_row : {-1, 151}) {
+        Csr<Value> a{300, 300};
+        for (Count row = 0; row < a.rows; ++row) {
+          for (Count column = std::max<Count>(row - reach, 0); column < std::min(row + reach + 1, a.cols);
+               ++column) {
+            if (row * column % 7 != 0 && (row != missing_row || column != row + 1))
+              a.push(column, random_value<Value>(random));
+          }
+          a.end_row();
+        }
+        check_against_reference<Offset, Index>(random, a, Op::conjugate_transpose);
+      }
+    }
+  });
+}
+
+TEST_CASE("spmv plan: long rows that several threads share are finished in every run", "[spmv]") {
+  Random random(13);
+  const auto a = matrix_from<double>(
+      random, 900, 500,
+      [&](Count row) { return row % 300 == 7 ? 20000 : below(random, 3) * below(random, 300); },
+      [&](Count) { return below(random, 500); });
+  for_each_backend(Size::large, [&](const auto& exec) {
+    auto plan = spmv_plan(exec, upload(exec, a), {.layout = SpmvLayout::slices});
+    for (int run = 0; run < 3; ++run) {
+      const auto x = random_values<double>(random, a.cols);
+      const std::vector<double> old(a.rows, 1);
+      const auto y = upload(exec, old);
+      plan.run(exec, upload(exec, x), y, {.beta = 1});
+      REQUIRE_SAME_BITS(download(exec, y), reference::spmv(a, x, old, 1.0, 1.0));
+    }
+  });
+}
+
 TEST_CASE("spmv plan: every column code, at the limits of its span", "[spmv]") {
   Random random(6);
   for (const Count span : {0, 255, 256, 65535, 65536}) {

@@ -22,6 +22,16 @@ struct CudaTuning::Transpose {
   static constexpr Count least_mirrored = 8192;
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
   static constexpr Count cached_entries = Count{1} << 21;
+
+  /// Sums over columns that search for their terms. One lane walks a whole row, a batch of searches at a
+  /// time.
+  struct Pull {
+    static constexpr int lanes = 128;
+    static constexpr int resident_teams = 8;
+    static constexpr int batch = 4;
+    static constexpr int longest_row = 160;
+    static constexpr int samples = 255;
+  };
 };
 
 }  // namespace riffle::detail

@@ -34,7 +34,6 @@ struct HostTuning::Spmv {
   }
   /// Pieces summed at once. More hide more latency, but need more padding and registers.
   static constexpr int slice_height = 8;
-  static constexpr int long_rows_per_tile = 1024;
   /// How far ahead the slices are prefetched. A slice's columns follow its values, so this spans a whole one.
   static constexpr int prefetch_bytes = 16384;
 

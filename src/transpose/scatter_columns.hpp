@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "primitives/jobs.hpp"
+#include "primitives/locality.hpp"
 #include "primitives/workspace.hpp"
 #include "team/fixed_order_sum.hpp"
 
@@ -78,6 +79,7 @@ struct ScatterColumns {
   using Sums = ColumnSums<Scalar, Offset>;
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
+  static constexpr int lead = Device::Tuning::Scatter::lead;
 
   PatternRef<Offset, Index> a;
   TermsOf terms_of;
@@ -86,6 +88,7 @@ struct ScatterColumns {
   const ColumnSpan* spans;
   const Count* band_starts;
   Sums sums;
+  bool is_scattered;
 
   /// The first entry of a row in or after `column`. The choice of half is a move, not a branch to predict.
   [[nodiscard]] RIFFLE_INLINE Count first_from(Count begin, Count end, Count column) const {
@@ -109,6 +112,12 @@ struct ScatterColumns {
         if constexpr (Below) {
           if (begin == end || own.a.column(end - 1) < first) continue;
           if (own.a.column(begin) < first) begin = own.first_from(begin, end, first);
+        }
+        if (!Above && !Below && own.is_scattered && end + lead <= own.a.nnz) {
+          for (; begin < end; ++begin) {
+            Team::prefetch(own.sums.open + own.a.column(begin + lead));
+            own.sums.add(own.a.column(begin), term(begin));
+          }
         }
         for (; begin < end && (!Above || own.a.column(begin) < last); ++begin)
           own.sums.add(own.a.column(begin), term(begin));
@@ -155,15 +164,13 @@ std::vector<Count> balance_bands(const PatternRef<Offset, Index>& a, Count bands
   return starts;
 }
 
-/// Calls finish(column, sum) with the sum of terms_of(row)(entry) over each column. Does nothing and returns
-/// false unless the rows are canonical, and reach into so few bands that this is quicker than transposing.
+/// As `sum_columns`, if the rows reach into few bands.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
 bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
                      const Finish& finish) {
   using Tuning = typename Device::Tuning::Scatter;
   using Scalar = decltype(terms_of(0)(0));
   using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
-  if (!a.facts.canonical || a.nnz == 0) return false;
   const Count bands = std::min<Count>({device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries),
                                        divide_up<Count>(a.cols, Tuning::least_band_columns)});
   const std::vector<Count> starts = balance_bands(a, bands);
@@ -194,7 +201,8 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, c
                 block_rows,
                 spans.data(),
                 starts.data(),
-                {a.cols, open.data(), levels.data()}});
+                {a.cols, open.data(), levels.data()},
+                columns_are_scattered(a, Tuning::cached_columns)});
   return true;
 }
 

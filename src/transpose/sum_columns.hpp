@@ -1,0 +1,22 @@
+// Chooses how a backend sums over each column of a matrix without a transpose.
+#pragma once
+
+#include "transpose/pull_columns.hpp"
+#include "transpose/scatter_columns.hpp"
+
+namespace riffle::detail {
+
+/// Calls finish(column, sum) with the sum of terms_of(row)(entry) over each column, in the order of the
+/// transpose's rows. Finishes none and returns false where transposing is quicker. May wait.
+template <class Device, class Offset, class Index, class TermsOf, class Finish>
+bool sum_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
+                 const Finish& finish) {
+  if (!a.facts.canonical || a.nnz == 0) return false;
+  if constexpr (has_one_lane<Device>) {
+    return scatter_columns(device, a, terms_of, finish);
+  } else {
+    return pull_columns(device, a, terms_of, finish);
+  }
+}
+
+}  // namespace riffle::detail
