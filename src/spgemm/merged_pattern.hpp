@@ -1,7 +1,7 @@
 // The pattern of the rows that go by segmented merge, read from the lists of their terms.
 #pragma once
 
-#include "spgemm/term_lists.hpp"
+#include "spgemm/row_batches.hpp"
 
 namespace riffle::detail {
 
@@ -29,6 +29,23 @@ struct EntryPlaces {
   }
 };
 
+/// Counts the entries of the merged rows from their lists, which `segments` divides.
+template <class Device, class Index>
+void count_listed_rows(const Device& device, const Segments& segments, Index* counts,
+                       MergedRows<Index>& merged, Buffer<std::int32_t>& entry_of_term) {
+  entry_of_term = Buffer<std::int32_t>(device, merged.lists.size + 1);
+  count_entries(device, merged.lists, entry_of_term.data());
+  merged.entries_before = Buffer<std::int32_t>(device, segments.count + 1);
+  const Index* rows = merged.rows.data();
+  const std::int32_t* before_term = entry_of_term.data();
+  std::int32_t* before_row = merged.entries_before.data();
+  for_each(
+      device, "riffle::spgemm::count_merged_rows", segments.count + 1, RIFFLE_LAMBDA(Count row) {
+        const std::int32_t before = before_row[row] = before_term[segments.begin(row)];
+        if (row < segments.count) counts[rows[row]] = before_term[segments.begin(row + 1)] - before;
+      });
+}
+
 /// Counts the chosen rows, and leaves in `entry_of_term` what `write_merged_columns` needs. Returns false,
 /// having changed nothing, if they are too large for term lists or for the budget.
 template <class Device, class Offset, class Index>
@@ -36,28 +53,36 @@ bool count_by_merge(const Device& device, const Factors<Offset, Index>& factors,
                     Budget& budget, Index* counts, MergedRows<Index>& merged,
                     Buffer<std::int32_t>& entry_of_term) {
   using Runs = ProductRuns<Device, Offset, Index>;
-  if (!Runs::fit(factors, choice, budget)) return false;
+  Budget rest = budget;
+  if (!Runs::fit(factors, choice, rest)) return false;
   Runs runs(device, factors, choice);
-  if (runs.products() > most_terms || !budget.grants(runs.products() * Runs::bytes_per_product)) return false;
+  if (runs.products() > most_terms || !rest.grants(runs.products() * Runs::bytes_per_product)) return false;
+  budget = rest;
   {
     const auto products = runs.merge();
     merged.lists = term_lists_for(device, runs.products());
     runs.write_terms(products, merged.lists.terms.data());
   }
-  entry_of_term = Buffer<std::int32_t>(device, runs.products() + 1);
-  count_entries(device, merged.lists, entry_of_term.data());
-
-  const Segments segments = runs.segments();
   merged.rows = runs.take_rows();
-  merged.entries_before = Buffer<std::int32_t>(device, choice.rows + 1);
-  const Index* rows = merged.rows.data();
-  const std::int32_t* before_term = entry_of_term.data();
-  std::int32_t* before_row = merged.entries_before.data();
-  for_each(
-      device, "riffle::spgemm::count_merged_rows", choice.rows + 1, RIFFLE_LAMBDA(Count row) {
-        const std::int32_t before = before_row[row] = before_term[segments.begin(row)];
-        if (row < segments.count) counts[rows[row]] = before_term[segments.begin(row + 1)] - before;
-      });
+  count_listed_rows(device, runs.segments(), counts, merged, entry_of_term);
+  return true;
+}
+
+/// The same for the rows that the schedule marks, a few at a time. It waits more often, and takes less room.
+template <class Device, class Offset, class Index>
+bool count_by_batches(const Device& device, const Factors<Offset, Index>& factors, Budget& budget,
+                      Index* counts, ProductSchedule<Index>& schedule, Buffer<std::int32_t>& entry_of_term) {
+  const auto rows = find_slow_rows(device, factors, {}, schedule.methods, largest<Count>, budget);
+  const Count products = products_of(rows);
+  // The entry of each term is found once the batches have given their room back.
+  const Count kept_bytes = products * Count{sizeof(Term) + sizeof(std::int32_t)};
+  const auto batches = batches_of<Device>(factors, rows, schedule.methods.data(), budget);
+  if (batches.empty() || !budget.grants(kept_bytes)) return false;
+  auto [numbers, terms_before] = list_rows<Index>(device, rows, &SlowRow::products);
+  schedule.merged = {std::move(numbers), {}, list_terms(device, factors, batches)};
+  const Count size = std::ssize(rows);
+  count_listed_rows(device, {size, products, products, {terms_before.data(), 0}}, counts, schedule.merged,
+                    entry_of_term);
   return true;
 }
 

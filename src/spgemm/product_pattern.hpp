@@ -158,7 +158,9 @@ class ProductPattern {
   /// Deep and huge rows need workspace whose size only the first tally tells.
   void count_deferred_rows(Budget& budget) {
     const bool merged =
-        totals_.deep_rows > 0 && merge_marked_rows(totals_.deep_rows, totals_.deep_entries, budget);
+        totals_.deep_rows > 0 &&
+        (merge_marked_rows(totals_.deep_rows, totals_.deep_entries, budget) ||
+         count_by_batches(device_, factors_, budget, counts_.data(), schedule_, entry_of_term_));
     pieces_ = Buffer<Piece<Index>>(device_, totals_.cut_pieces + (merged ? 0 : totals_.deep_pieces));
     if (pieces_.size() > 0) {
       launch(device_, "riffle::spgemm::cut_rows", totals_.piece_rows,

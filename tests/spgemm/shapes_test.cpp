@@ -209,6 +209,25 @@ TEST_CASE("spgemm: no workspace budget changes the bits", "[spgemm]") {
   });
 }
 
+TEST_CASE("spgemm: long rows with no room to be merged at once are merged in batches", "[spgemm]") {
+  Random random(15);
+  const auto a = reference::canonical(matrix_from<double>(
+      random, 12, 9000, [](Count row) { return row % 3 == 1 ? 5 : 4000; },
+      [&](Count) { return below(random, 9000); }));
+  const auto b = rows_of(random, 9000, 30, 2);
+  const auto expected = reference::product(a, b);
+  for_each_backend([&](const auto& exec) {
+    const auto left = upload(exec, a);
+    const auto right = upload(exec, b);
+    for (const Count bytes : {400000, 1000000, 1400000}) {
+      INFO("budget " << bytes);
+      REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+      auto plan = spgemm_plan(exec, left, right, {.workspace_bytes = bytes});
+      REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
+    }
+  });
+}
+
 TEST_CASE("spgemm: a plan with room for the terms of only some long rows", "[spgemm]") {
   Random random(14);
   const auto a = reference::canonical(matrix_from<double>(
