@@ -73,6 +73,14 @@ TEST_CASE("faults: a failed allocation on a CPU leaks nothing, touches nothing a
   });
 }
 
+#if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("faults: the same holds when a GPU's own allocator fails", "[faults]") {
+  if (!on_gpu()) SKIP("needs --gpu");
+  fail_every_call(Kokkos::Cuda(), 2 * thoroughness(), 300, Shortage::blocks);
+  fail_every_call(Kokkos::Cuda(), thoroughness(), 8000, Shortage::blocks);
+}
+#endif
+
 #if RIFFLE_HAS_EMULATOR
 TEST_CASE("faults: the same holds for device memory in the GPU's drivers", "[faults]") {
   fail_every_call(Emulator{}, 8 * thoroughness(), 60, Shortage::blocks);

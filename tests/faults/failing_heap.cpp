@@ -18,14 +18,17 @@ struct Heap {
 
 thread_local Heap heap{};
 
+bool refuses(bool is_block) {
+  const bool once = heap.shortage == Shortage::one_allocation;
+  if (!heap.short_of_memory || !(once || is_block) || heap.granted-- > 0) return false;
+  heap.failed = true;
+  heap.short_of_memory = !once;
+  return true;
+}
+
 /// Kokkos takes a View's memory, and nothing else, from the aligned operator new that does not throw.
 void* allocate(std::size_t bytes, std::size_t alignment, bool is_block) {
-  const bool once = heap.shortage == Shortage::one_allocation;
-  if (heap.short_of_memory && (once || is_block) && heap.granted-- <= 0) {
-    heap.failed = true;
-    heap.short_of_memory = !once;
-    return nullptr;
-  }
+  if (refuses(is_block)) return nullptr;
   void* data = nullptr;
   if (posix_memalign(&data, std::max(alignment, alignof(std::max_align_t)), bytes) != 0) return nullptr;
   ++heap.live;
@@ -50,6 +53,7 @@ FailingHeap::FailingHeap(Shortage shortage, std::int64_t granted) {
 }
 FailingHeap::~FailingHeap() { stop(); }
 bool FailingHeap::has_failed() { return heap.failed; }
+bool FailingHeap::refuses_block() { return refuses(true); }
 void FailingHeap::stop() { heap.short_of_memory = false; }
 std::int64_t FailingHeap::live_allocations() { return heap.live; }
 

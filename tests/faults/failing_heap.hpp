@@ -20,6 +20,8 @@ class FailingHeap {
 
   /// Whether an allocation has failed since the last FailingHeap was made.
   static bool has_failed();
+  /// Counts a request for a block, and says whether it must fail.
+  static bool refuses_block();
   /// Ends the shortage early.
   static void stop();
   /// The calling thread's allocations less its frees.

@@ -146,7 +146,6 @@ int main(int argc, char** argv) try {
   for (const auto& [name, check] : {std::pair{"spmv", &check_spmv},
                                     {"segmented_merge", &check_merge},
                                     {"add", &check_add},
-
                                     {"spgemm", &check_spgemm},
                                     {"color", &check_color},
                                     {"transpose", &check_transpose}}) {

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import riffle
 import scipy.sparse as sp
-from samples import same, sparse
+from samples import each_type, same, sparse
 
 pytestmark = [
     pytest.mark.skipif("cuda" not in riffle.backends(), reason="this build has no CUDA backend"),
@@ -122,6 +122,34 @@ def test_results_stay_in_the_library_and_have_the_cpus_bits(library, call):
     same(library.get(eval(call, vars(riffle) | on_gpu)), eval(call, vars(riffle) | INPUTS))
 
 
+@each_type
+@pytest.mark.parametrize(
+    "call",
+    [
+        "spgemm(a, b)",
+        "add(a, b)",
+        "transpose(a)",
+        "spmv(a, x)",
+        "spmv(a, x, op='conjugate_transpose')",
+        "spmm(a, wide)",
+        "spmm(a, wide, op='transpose')",
+        "sddmm(a, wide, wide)",
+        "summarize(a, 'sum', 'column')",
+    ],
+)
+def test_every_compiled_type_has_the_cpus_bits(library, types, call):
+    if types[1] != types[2]:
+        pytest.skip("CuPy and PyTorch give offsets and indices one type")
+    scale = 1 + 0.3j if types[0].startswith("complex") else 1
+    inputs = {name: (INPUTS[name] * scale).astype(types[0]) for name in ("a", "b", "x", "wide")}
+    for a in inputs["a"], inputs["b"]:
+        a.indptr, a.indices = a.indptr.astype(types[1]), a.indices.astype(types[2])
+    on_gpu = {name: library.put(value) for name, value in inputs.items()}
+    result = library.get(eval(call, vars(riffle) | on_gpu))
+    assert result.dtype == types[0]
+    same(result, eval(call, vars(riffle) | inputs))
+
+
 def test_inputs_are_not_copied(library):
     a = library.put(INPUTS["a"])
     assert [library.address(array) for array in riffle.csr_array(a).arrays()] == library.addresses(a)
@@ -159,6 +187,24 @@ def test_exiting_with_live_matrices():
     program = "import riffle, cupyx.scipy.sparse as sp; a = riffle.csr_array(sp.eye(99)); live = a @ a"
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120, check=False)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_training_in_pytorchs_default_types_repeats_bit_for_bit():
+    library = Torch()
+    torch = library.torch
+    given = torch.tensor(INPUTS["a"].toarray(), dtype=torch.float32, device="cuda").to_sparse_csr()
+    a, x = riffle.csr_array(given), library.put(INPUTS["wide"].astype("float32"))
+
+    def train():
+        values = given.values().clone().requires_grad_()
+        for _ in range(5):
+            (gradient,) = torch.autograd.grad(riffle.spmm(a.with_values(values), x).square().sum(), values)
+            values = values - 0.001 * gradient
+        return values.detach()
+
+    trained = train()
+    assert not torch.equal(trained, given.values())
+    assert torch.equal(train(), trained)
 
 
 @pytest.mark.parametrize("op", ["none", "transpose"])
