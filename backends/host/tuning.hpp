@@ -12,19 +12,6 @@ struct HostTuning {
   /// A result this large would not stay in the caches, so it is written past them.
   static constexpr long least_streamed_bytes = 32L << 20;
 
-  /// Sums over columns scatter into one band of columns for each thread. Finer blocks of rows let a band skip
-  /// more of the rows that miss it. Past some visits to rows, transposing is quicker.
-  struct Scatter {
-    static constexpr int least_band_entries = 16384;
-    static constexpr int least_band_columns = 256;  ///< Narrower bands contend for the lines at their ends.
-    static constexpr int row_blocks_per_band = 16;
-    static constexpr int most_block_rows = 4096;
-    static constexpr int row_visits_per_entry = 2;
-    /// The sums of more columns than a core's cache holds are prefetched this many entries ahead.
-    static constexpr int cached_columns = 1 << 15;
-    static constexpr int lead = 48;
-  };
-
   struct Add;
   struct Assemble;
   struct Color;

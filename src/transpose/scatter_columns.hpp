@@ -4,13 +4,9 @@
 // meets its terms in the order of the transpose's row, and keeps its place in the fixed order of additions.
 #pragma once
 
-#include <algorithm>
-#include <vector>
-
 #include "primitives/jobs.hpp"
 #include "primitives/locality.hpp"
-#include "primitives/workspace.hpp"
-#include "team/fixed_order_sum.hpp"
+#include "transpose/column_bands.hpp"
 
 namespace riffle::detail {
 
@@ -31,55 +27,12 @@ ColumnSpan span_of_rows(const PatternRef<Offset, Index>& a, Count first, Count e
   return span;
 }
 
-/// A sum in the fixed order for each column. A level holds an open run of the totals of the level below,
-/// and is written before it is read, so a column with few terms never touches the upper ones.
-template <class Scalar, class Offset>
-struct ColumnSums {
-  struct Open {
-    Scalar run;
-    Offset terms;
-  };
-
-  Count cols;
-  Open* open;
-  Scalar* levels;
-
-  static Count levels_for(Count most_terms) {
-    return most_terms < run_length ? 0 : 1 + levels_for(most_terms / run_length);
-  }
-
-  RIFFLE_INLINE void add(Count column, Scalar term) const {
-    open[column].run += term;
-    if ((++open[column].terms & (run_length - 1)) == 0) [[unlikely]]
-      close_run(column);
-  }
-
-  RIFFLE_INLINE void close_run(Count column) const {
-    Scalar total = std::exchange(open[column].run, Scalar{});
-    Scalar* level = levels + column;
-    for (auto totals = static_cast<std::uint64_t>(open[column].terms) / run_length;;
-         totals /= run_length, level += cols) {
-      *level = total = totals % run_length == 1 ? total : *level + total;
-      if (totals % run_length != 0) return;
-    }
-  }
-
-  [[nodiscard]] RIFFLE_INLINE Scalar total(Count column) const {
-    Scalar sum = open[column].run;
-    Count at = column;
-    for (Count totals = open[column].terms / run_length; totals > 0; totals /= run_length, at += cols) {
-      if (totals % run_length != 0) sum += levels[at];
-    }
-    return sum;
-  }
-};
-
 template <class Device, class Scalar, class Offset, class Index, class TermsOf, class Finish>
 struct ScatterColumns {
   using Sums = ColumnSums<Scalar, Offset>;
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
-  static constexpr int lead = Device::Tuning::Scatter::lead;
+  static constexpr int lead = Device::Tuning::Transpose::Scatter::lead;
 
   PatternRef<Offset, Index> a;
   TermsOf terms_of;
@@ -87,7 +40,7 @@ struct ScatterColumns {
   Count block_rows;
   const ColumnSpan* spans;
   const Count* band_starts;
-  Sums sums;
+  const BandSums<Scalar, Offset>* all_sums;
   bool is_scattered;
 
   /// The first entry of a row in or after `column`. The choice of half is a move, not a branch to predict.
@@ -100,14 +53,14 @@ struct ScatterColumns {
   /// The flags say whether the rows may pass the band's first and last column. A row's terms go to different
   /// columns, so it can be walked from whichever end is inside.
   template <bool Below, bool Above>
-  [[gnu::noinline]] void scatter_block(Count block, Count first, Count last) const {
+  [[gnu::noinline]] void scatter_block(const Sums sums, Count block, Count first, Count last) const {
     const ScatterColumns own = *this;
     for (Count row = block * block_rows, rows = smaller(a.rows, row + block_rows); row < rows; ++row) {
       Count begin = own.a.row_begin(row);
       Count end = own.a.row_end(row);
       const auto term = own.terms_of(row);
       if constexpr (Below && !Above) {
-        while (begin < end-- && own.a.column(end) >= first) own.sums.add(own.a.column(end), term(end));
+        while (begin < end-- && own.a.column(end) >= first) sums.add(own.a.column(end), term(end));
       } else {
         if constexpr (Below) {
           if (begin == end || own.a.column(end - 1) < first) continue;
@@ -115,17 +68,18 @@ struct ScatterColumns {
         }
         if (!Above && !Below && own.is_scattered && end + lead <= own.a.nnz) {
           for (; begin < end; ++begin) {
-            Team::prefetch(own.sums.open + own.a.column(begin + lead));
-            own.sums.add(own.a.column(begin), term(begin));
+            Team::prefetch(sums.open + own.a.column(begin + lead));
+            sums.add(own.a.column(begin), term(begin));
           }
         }
         for (; begin < end && (!Above || own.a.column(begin) < last); ++begin)
-          own.sums.add(own.a.column(begin), term(begin));
+          sums.add(own.a.column(begin), term(begin));
       }
     }
   }
 
   RIFFLE_INLINE void operator()(const Team& /*team*/, Scratch& /*scratch*/, Count band) const {
+    const Sums sums = all_sums->of(band);
     const Count first = band_starts[band];
     const Count last = band_starts[band + 1];
     // Columns are cleared just before their first use, while they can still stay in the cache.
@@ -138,11 +92,11 @@ struct ScatterColumns {
       if (least >= last || greatest < first) continue;
       clear_up_to(smaller(last, greatest + 1));
       if (least < first) {
-        greatest < last ? scatter_block<true, false>(block, first, last)
-                        : scatter_block<true, true>(block, first, last);
+        greatest < last ? scatter_block<true, false>(sums, block, first, last)
+                        : scatter_block<true, true>(sums, block, first, last);
       } else {
-        greatest < last ? scatter_block<false, false>(block, first, last)
-                        : scatter_block<false, true>(block, first, last);
+        greatest < last ? scatter_block<false, false>(sums, block, first, last)
+                        : scatter_block<false, true>(sums, block, first, last);
       }
     }
     clear_up_to(last);
@@ -150,25 +104,11 @@ struct ScatterColumns {
   }
 };
 
-/// The first column of each of some bands with about equally many entries, by a sample, then `a.cols`.
-template <class Offset, class Index>
-std::vector<Count> balance_bands(const PatternRef<Offset, Index>& a, Count bands) {
-  if (bands == 1) return {0, a.cols};
-  constexpr Count samples_per_band = 32;
-  std::vector<Index> samples(bands * samples_per_band);
-  for (Count i = 0; i < std::ssize(samples); ++i) samples[i] = a.column(i * a.nnz / std::ssize(samples));
-  std::ranges::sort(samples);
-  std::vector<Count> starts(bands + 1);
-  for (Count band = 1; band < bands; ++band) starts[band] = samples[band * samples_per_band];
-  starts[bands] = a.cols;
-  return starts;
-}
-
 /// As `sum_columns`, if the rows reach into few bands.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
 bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
                      const Finish& finish) {
-  using Tuning = typename Device::Tuning::Scatter;
+  using Tuning = typename Device::Tuning::Transpose::Scatter;
   using Scalar = decltype(terms_of(0)(0));
   using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
   const Count bands = std::min<Count>({device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries),
@@ -190,18 +130,11 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, c
         std::ranges::upper_bound(starts, greatest) - std::ranges::upper_bound(starts, least);
     row_visits += block_rows * larger<Count>(crossed, 0);
   }
-  if (row_visits > Tuning::row_visits_per_entry * (a.nnz + a.cols)) return false;
+  if (bands > 1 && row_visits > Tuning::most_row_visits(a.rows, a.nnz)) return false;
 
-  const Buffer<typename Kernel::Sums::Open> open(device, a.cols);
-  const Buffer<Scalar> levels(device, a.cols * Kernel::Sums::levels_for(a.rows));
+  const BandSums<Scalar, Offset> sums(device, a.rows, a.cols, bands);
   launch(device, "riffle::scatter_columns", bands,
-         Kernel{a,
-                terms_of,
-                finish,
-                block_rows,
-                spans.data(),
-                starts.data(),
-                {a.cols, open.data(), levels.data()},
+         Kernel{a, terms_of, finish, block_rows, spans.data(), starts.data(), &sums,
                 columns_are_scattered(a, Tuning::cached_columns)});
   return true;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "transpose/pull_columns.hpp"
+#include "transpose/route_columns.hpp"
 #include "transpose/scatter_columns.hpp"
 
 namespace riffle::detail {
@@ -13,7 +14,9 @@ bool sum_columns(const Device& device, const PatternRef<Offset, Index>& a, const
                  const Finish& finish) {
   if (!a.facts.canonical || a.nnz == 0) return false;
   if constexpr (has_one_lane<Device>) {
-    return scatter_columns(device, a, terms_of, finish);
+    if (!scatter_columns(device, a, terms_of, finish))
+      ColumnRouter<Device, decltype(terms_of(0)(0)), Offset, Index>(device, a).run(device, terms_of, finish);
+    return true;
   } else {
     return pull_columns(device, a, terms_of, finish);
   }

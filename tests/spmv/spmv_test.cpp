@@ -238,6 +238,26 @@ TEST_CASE("spmv: canonical matrices transposed, with columns on both sides of ev
   });
 }
 
+TEST_CASE("spmv: short rows that reach across all columns, transposed, in one round and in two", "[spmv]") {
+  Random random(14);
+  for (const Count rows : {20000, 1100000}) {
+    Csr<double> a{rows, rows == 20000 ? 700001 : 3001};
+    for (Count row = 0; row < rows; ++row) {
+      for (const Count column :
+           {below(random, 2), 2 + below(random, 50), 60 + below(random, a.cols - 61), a.cols - 1})
+        a.push(column, random_value<double>(random));
+      a.end_row();
+    }
+    const auto x = random_values<double>(random, rows);
+    const std::vector<double> old(a.cols, 1);
+    const auto expected = reference::spmv(reference::transposed(a), x, old, 1.0, 1.0);
+    const Cpu exec = own_threads(5);
+    const auto y = upload(exec, old);
+    spmv(exec, upload(exec, a, IndexBase::one), upload(exec, x), y, {.beta = 1, .op = Op::transpose});
+    REQUIRE_SAME_BITS(download(exec, y), expected);
+  }
+}
+
 TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils", "[spmv]") {
   Random random(12);
   for_each_type([&]<class Value, class Offset, class Index>() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <riffle/backends/host/tuning.hpp>
 #include <riffle/types.hpp>
 
@@ -15,6 +16,32 @@ struct HostTuning::Transpose {
   static constexpr Count cached_keys = 1 << 16;
   static constexpr Count cached_entries = 1 << 17;
   static constexpr Count least_share_of_key = 8;
+
+  /// Sums over columns scatter into one band of columns for each thread. Finer blocks of rows let a band skip
+  /// more of the rows that miss it.
+  struct Scatter {
+    static constexpr int least_band_entries = 16384;
+    static constexpr int least_band_columns = 256;
+    static constexpr int row_blocks_per_band = 16;
+    static constexpr int most_block_rows = 4096;
+    /// The sums of more columns than a core's cache holds are prefetched this many entries ahead.
+    static constexpr int cached_columns = 1 << 15;
+    static constexpr int lead = 48;
+
+    /// Past this, routing the terms to their bands is quicker than each band's searching the rows.
+    static constexpr Count most_row_visits(Count rows, Count nnz) { return 3 * rows / 2 + nnz / 4; }
+    /// A block is sorted in a core's cache, and a round's blocks wait in the shared one.
+    static constexpr int routed_block = 8192;
+    static constexpr int routed_round = 1 << 22;
+    static constexpr int routed_lead = 256;
+    /// More bands even out the threads and keep their sums in cache, but each takes less of a block.
+    static constexpr Count routed_bands(int workers, Count nnz, Count cols) {
+      return std::min(workers * std::clamp<Count>(cols / cached_columns / workers, 1, 4),
+                      nnz / least_band_entries + 1);
+    }
+    /// The size of the table of bands. A finer one can part a few heavy columns.
+    static constexpr Count most_cells(Count nnz) { return std::min<Count>(nnz / 16 + 1, 1 << 18); }
+  };
 };
 
 }  // namespace riffle::detail
