@@ -58,6 +58,12 @@ def laplacian(side: int) -> Any:
     return sp.kronsum(line, line, format="csr")
 
 
+def reversed_rows(a: Any) -> Any:
+    """The same matrix, with each row stored backwards."""
+    order = np.repeat(a.indptr[:-1] + a.indptr[1:] - 1, np.diff(a.indptr)) - np.arange(a.nnz)
+    return sp.csr_array((a.data[order], a.indices[order], a.indptr), a.shape)
+
+
 def microseconds(*sides: timeit.Timer) -> list[float]:
     """Each side's best of 15 batches of about 2 ms, or of longer single calls. The sides take turns."""
     batches = [max(1, int(0.002 / min(side.repeat(2, 1)))) for side in sides]
@@ -67,10 +73,12 @@ def microseconds(*sides: timeit.Timer) -> list[float]:
     return [1e6 * min(times) for times in zip(*rounds, strict=True)]
 
 
-def compare(side: int, everything: bool) -> None:
+def compare(side: int, everything: bool, unsorted: bool) -> None:
     a = laplacian(side)
     rows = a.shape[0]
     b = a[np.roll(np.arange(rows), 1)]
+    if unsorted:
+        a, b = reversed_rows(a), reversed_rows(b)
     theirs = {
         "sp": scipy.sparse,
         "a": a,
@@ -83,7 +91,8 @@ def compare(side: int, everything: bool) -> None:
     if everything and rows <= MOST_DENSE_ROWS:
         operations |= SMALL_ONLY
         theirs["dense"] = a.toarray()
-    ours = vars(riffle) | theirs | {"a": riffle.csr_array(a), "b": riffle.csr_array(b)}
+    # SciPy may sort its operands in place.
+    ours = vars(riffle) | theirs | {"a": riffle.csr_array(a.copy()), "b": riffle.csr_array(b.copy())}
     for call, in_scipy in operations.items():
         scipys, riffles = microseconds(
             timeit.Timer(in_scipy or call, globals=theirs), timeit.Timer(call, globals=ours)
@@ -97,10 +106,11 @@ def main() -> None:
         "sides", nargs="*", type=int, default=[10, 500], help="even numbers of grid points along each side"
     )
     parser.add_argument("--all", action="store_true", help="also time the everyday operations")
+    parser.add_argument("--unsorted", action="store_true", help="store each row backwards")
     arguments = parser.parse_args()
     print("| Operation | Rows | SciPy, µs | Riffle, µs | Speed-up |\n|---|---|---|---|---|")
     for side in arguments.sides:
-        compare(side, arguments.all)
+        compare(side, arguments.all, arguments.unsorted)
 
 
 if __name__ == "__main__":
