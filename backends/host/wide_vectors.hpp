@@ -21,6 +21,13 @@ struct WideVectors {
   /// marks. Microcode slows it on earlier ones and on AMD's.
   static bool gather_quickly() { return __builtin_cpu_supports("avx512fp16"); }
 
+  template <class Step>
+  [[RIFFLE_WIDE_TARGET]] static __m256i widened(const Step* steps) {
+    if constexpr (sizeof(Step) == 1) return _mm256_cvtepu8_epi32(_mm_loadu_si64(steps));
+    if constexpr (sizeof(Step) == 2) return _mm256_cvtepu16_epi32(_mm_loadu_epi16(steps));
+    return _mm256_loadu_epi32(steps);
+  }
+
   /// to[i] = from[steps[i]], for eight steps.
   template <class Real, class Step>
   [[RIFFLE_WIDE_TARGET]] static void gather(const Real* from, const Step* steps, Real* to) {
@@ -32,10 +39,7 @@ struct WideVectors {
     } else if constexpr (sizeof(Step) == 8) {
       _mm256_storeu_ps(to, _mm512_mask_i64gather_ps(__m256{}, all, _mm512_loadu_si512(steps), from, 4));
     } else {
-      __m256i places;
-      if constexpr (sizeof(Step) == 1) places = _mm256_cvtepu8_epi32(_mm_loadu_si64(steps));
-      if constexpr (sizeof(Step) == 2) places = _mm256_cvtepu16_epi32(_mm_loadu_epi16(steps));
-      if constexpr (sizeof(Step) == 4) places = _mm256_loadu_epi32(steps);
+      const __m256i places = widened(steps);
       if constexpr (sizeof(Real) == 8) {
         _mm512_storeu_pd(to, _mm512_mask_i32gather_pd(__m512d{}, all, places, from, 8));
       } else {
@@ -44,7 +48,29 @@ struct WideVectors {
     }
   }
 
-  /// The same for four steps.
+  /// Eight steps of which at most four differ from the one before, so that half a gather serves them all.
+  struct Repeats {
+    __m256i distinct;
+    __m512i groups;
+
+    /// Bit i is set if step i repeats the one before.
+    [[RIFFLE_WIDE_TARGET]] void take(unsigned repeats) {
+      const __m256i places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
+      distinct = _mm256_maskz_compress_epi32(static_cast<__mmask8>(~repeats), places);
+      // A multiplication sums the bytes, each of which holds one bit, up to each byte.
+      const std::uint64_t sums = _pdep_u64(~repeats & 0xfe, 0x0101010101010101) * 0x0101010101010101;
+      groups = _mm512_maskz_cvtepu8_epi64(0xff, _mm_cvtsi64_si128(static_cast<long long>(sums)));
+    }
+
+    template <class Step>
+    [[RIFFLE_WIDE_TARGET]] void gather(const double* from, const Step* steps, double* to) const {
+      const __m128i places = _mm256_castsi256_si128(_mm256_permutevar8x32_epi32(widened(steps), distinct));
+      const __m256d found = _mm256_mmask_i32gather_pd(__m256d{}, 0xf, places, from, 8);
+      _mm512_storeu_pd(to, _mm512_maskz_permutexvar_pd(0xff, groups, _mm512_castpd256_pd512(found)));
+    }
+  };
+
+  /// to[i] = from[steps[i]], for four steps.
   template <class Real>
   [[RIFFLE_WIDE_TARGET]] static void gather_four(const Real* from, const std::int32_t* steps, Real* to) {
     if constexpr (sizeof(Real) == 8) {

@@ -67,6 +67,14 @@ void Statistics<Device, Value, Offset, Index>::summarize(const Device& device, c
   const Sample<Value> sample{a.values, {population, nullptr}, measure.statistic, out};
   if (by_column) {
     if (summarize_columns(device, a.pattern(), sample)) return;
+    if (a.facts.canonical && !finds_positions) {
+      const Buffer<Offset> offsets(device, a.cols + 1);
+      const Buffer<Value> values(device, a.nnz);
+      transpose_values(device, a, offsets.data(), values.data());
+      return summarize_ranges(device, {{offsets.data(), a.base}, a.cols, a.nnz, smaller(a.rows, a.nnz)},
+                              Sample<Value>{values.data(), sample.population, sample.statistic, out},
+                              measure.order);
+    }
     WorkspaceCsr<Device, Value, Offset, Index> transposed(device);
     transpose(device, a, Op::transpose, transposed);
     return summarize(device, operation, transposed.ref(), measure, Per::row, out);

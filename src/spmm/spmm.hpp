@@ -29,6 +29,7 @@ class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>
  public:
   StoredSpmm(const Device& device, const Matrix& a, Op op)
       : matrix_(device, a, op),
+        notes_(arrange(device)),
         division_(divide_for_panels(device, matrix_.ref(), largest<Count>, Tenure::plan)) {
     matrix_.take_values(device, a.values);
   }
@@ -37,11 +38,20 @@ class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>
 
   void run(const Device& device, const DenseRef<const Value>& x, Update<Value> update,
            const DenseRef<Value>& y) override {
-    multiply_panels(device, division_, matrix_.ref(), Op::none, x, update, y);
+    multiply_panels(device, division_, matrix_.ref(), Op::none, x, update, y, notes_.data());
   }
 
  private:
+  Buffer<RowNote> arrange([[maybe_unused]] const Device& device) {
+    if constexpr (has_one_lane<Device>) {
+      return arrange_rows(device, matrix_.map());
+    } else {
+      return {};
+    }
+  }
+
   StoredMatrix<Value, Offset, Index> matrix_;
+  Buffer<RowNote> notes_;
   PanelDivision division_;
 };
 

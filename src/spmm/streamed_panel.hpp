@@ -1,8 +1,6 @@
 // SpMM for a team of one lane, which walks its rows in order, one strip of the dense columns at a time.
 #pragma once
 
-#include <cstring>
-
 #include "spmm/strip.hpp"
 #include "team/arrival.hpp"
 
@@ -35,50 +33,46 @@ struct StreamedPanel {
   }
 
   /// Takes a copy, so that the caller's can stay in registers.
-  [[gnu::noinline]] static void finish_long_row(const Product product, Count row) {
+  [[gnu::noinline]] static void finish_long_row(const StreamedOperands<Product> own, Count row) {
+    const Product& product = own.product;
     const Count begin = product.a.row_begin(row);
     const Count groups = divide_up<Count>(product.a.row_length(row), group_length);
     const Value* totals = group_totals(product, begin, begin);
     for (Count column = 0; column < product.y.cols; ++column) {
       const auto total = [&](Count group) { return totals[group * product.y.cols + column]; };
-      product.update(product.y.at(row, column), groups <= run_length ? sum_run(Count{0}, groups, total)
-                                                                     : fixed_order_sum(0, groups, total));
+      product.update(product.y.at(own.row_of_y(row), column), groups <= run_length
+                                                                  ? sum_run(Count{0}, groups, total)
+                                                                  : fixed_order_sum(0, groups, total));
     }
   }
 
-  /// A quick test that the row from `begin` to `end` may have the same columns as the next, as the unknowns
-  /// of a mesh's node do. Only wide vectors come with the registers to sum such twins together.
-  [[nodiscard]] RIFFLE_INLINE bool may_have_twin(Count begin, Count end) const {
-    const auto& a = operands.product.a;
-    if constexpr (!Wide) return false;
-    return end - begin >= Tuning::shortest_twin && end + (end - begin) <= a.nnz &&
-           ((a.columns[begin] ^ a.columns[end]) | (a.columns[end - 1] ^ a.columns[2 * end - begin - 1])) == 0;
-  }
-
-  /// How many rows from `row` on are twins, up to three.
-  [[nodiscard]] RIFFLE_INLINE int count_twins(Count row, Count end_row) const {
-    const auto& a = operands.product.a;
-    const Count length = a.row_length(row);
-    int twins = 1;
-    while (twins < 3 && row + twins < end_row && a.row_length(row + twins) == length) ++twins;
-    const auto* columns = a.columns + a.row_begin(row);
-    while (twins > 1 && std::memcmp(columns, columns + length, (twins - 1) * length * sizeof(*columns)) != 0)
-      --twins;
-    return twins;
-  }
-
-  /// Takes rows until one is longer than a run or may have a twin, and returns where it stopped. A strip of
-  /// few packs does little for each row, so this loop stays clear of the others' registers.
+  /// The likeness that a strip can use, with the rows below `end_row`. Only wide vectors come with the
+  /// registers for twins.
   template <class Strip>
-  RIFFLE_INLINE Count multiply_short_rows(const Strip& strip, Count row, Count end_row) const {
+  [[nodiscard]] RIFFLE_INLINE Likeness likeness_of(Count row, Count end_row) const {
+    if (operands.notes == nullptr || row + 2 >= end_row) return Likeness::none;
+    const Likeness likeness = operands.notes[row].likeness;
+    if (Wide && likeness > Likeness::length) return likeness;
+    return Strip::is_narrow && likeness != Likeness::none ? Likeness::length : Likeness::none;
+  }
+
+  /// Takes rows until one is longer than a run or has a twin, and returns where it stopped. A strip of few
+  /// packs does little for each row, so this loop stays clear of the others' registers.
+  template <class Strip>
+  RIFFLE_INLINE Count take_short_rows(const Strip& strip, Count row, Count end_row) const {
     const auto& a = operands.product.a;
-    for (Count begin = a.row_begin(row); row < end_row; ++row) {
+    for (; row < end_row; ++row) {
+      const Count begin = a.row_begin(row);
       const Count end = a.row_end(row);
-      if (end - begin > run_length || may_have_twin(begin, end)) break;
-      typename Strip::Sums sums[1];
-      strip.template sum_runs<1, true>(begin, end, 0, sums);
-      strip.deliver(row, sums[0]);
-      begin = end;
+      const Likeness likeness = likeness_of<Strip>(row, end_row);
+      if (end - begin > run_length || likeness > Likeness::length) break;
+      if constexpr (Strip::is_narrow) {
+        if (likeness == Likeness::length) {
+          strip.template multiply_short_rows<2>(row++, begin, end);
+          continue;
+        }
+      }
+      strip.template multiply_short_rows<1>(row, begin, end);
     }
     return row;
   }
@@ -94,29 +88,31 @@ struct StreamedPanel {
       const Count row_end = a.row_end(row);
       const Count end = smaller(row_end, begin + group_length);
       const bool is_long = row_end - row_begin > group_length;
-      const int twins = !is_long && may_have_twin(begin, end) ? count_twins(row, rows.to.row) : 1;
+      const Likeness likeness = likeness_of<Strip>(row, rows.to.row);
       for (int column = first; column < last; column += Strip::most) {
         const Strip strip{team, operands, column, smaller(last - column, Strip::most)};
-        if (twins == 1) {
+        if (likeness == Likeness::none) {
           typename Strip::Sums sums[1];
           strip.sum_group(begin, end, sums);
           is_long ? strip.store(sums[0], group_totals(product, row_begin, begin))
                   : strip.deliver(row, sums[0]);
+        } else if (likeness == Likeness::length) {
+          if constexpr (Strip::is_narrow) strip.template multiply_rows<2, false>(row, begin, end);
         } else if constexpr (Wide) {
-          twins == 2 ? strip.template multiply_twins<2>(row, begin, end)
-                     : strip.template multiply_twins<3>(row, begin, end);
+          likeness == Likeness::two_twins ? strip.template multiply_rows<2, true>(row, begin, end)
+                                          : strip.template multiply_rows<3, true>(row, begin, end);
         }
       }
       begin = end;
       if (is_long && last == product.y.cols && (end == row_end || end == rows.to.entry) &&
           arrives_last(team, arrived + row_begin / group_length,
                        end - larger<Count>(row_begin, rows.from.entry), row_end - row_begin)) {
-        finish_long_row(product, row);
+        finish_long_row(operands, row);
       }
       if (end < row_end) continue;
-      row += twins;
+      row += likeness == Likeness::none ? 1 : likeness == Likeness::three_twins ? 3 : 2;
       if constexpr (!Strip::is_widest)
-        row = multiply_short_rows(Strip{team, operands, first, last - first}, row, rows.to.row);
+        row = take_short_rows(Strip{team, operands, first, last - first}, row, rows.to.row);
       begin = a.row_begin(row);
     }
   }

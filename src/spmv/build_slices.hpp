@@ -136,6 +136,7 @@ struct ChooseCode {
     const int steps = own.steps(warp);
     bool off_diagonal = false;
     Index span = 0;
+    unsigned twins = Held::held == 8 ? 0xfe : 0;
     for (int step = 0; step < steps; ++step) {
       Index columns[Held::held];
       own.read_columns(warp, pieces.a, step, columns);
@@ -143,6 +144,7 @@ struct ChooseCode {
       const Index diagonal = warp.shuffle(columns[0] - own.slots[0].place, 0);
       for (int i = 0; i < Held::held; ++i) {
         span = larger(span, columns[i] - least);
+        if (i > 0 && columns[i] != columns[i - 1]) twins &= ~(1U << i);
         // A CPU reads x for a piece that has ended too, before it masks the term.
         const Count on_diagonal = Count{diagonal} + own.slots[i].place;
         off_diagonal |= step < own.slots[i].length() ? columns[i] != on_diagonal
@@ -153,7 +155,7 @@ struct ChooseCode {
     ColumnCode code = span <= 0xffff ? ColumnCode::two_bytes : ColumnCode::full;
     if (span <= 0xff) code = ColumnCode::one_byte;
     if (warp.ballot(off_diagonal) == 0) code = ColumnCode::diagonal;
-    if (warp.lane() == 0) slices.headers[slice] = SliceHeader::of(0, steps, code);
+    if (warp.lane() == 0) slices.headers[slice] = SliceHeader::of(0, twins, steps, code);
   }
 };
 
@@ -168,7 +170,7 @@ struct PlaceSlice {
   Format slices;
   RIFFLE_INLINE void operator()(Count slice, Count start) const {
     const SliceHeader header = slice < slices.count ? slices.headers[slice] : SliceHeader{};
-    slices.headers[slice] = SliceHeader::of(start, header.steps(), header.code());
+    slices.headers[slice] = SliceHeader::of(start, header.twins(), header.steps(), header.code());
   }
 };
 

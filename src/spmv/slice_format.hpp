@@ -41,10 +41,12 @@ struct SliceHeader {
 
   std::uint64_t bits;
 
-  static RIFFLE_INLINE SliceHeader of(Count start, int steps, ColumnCode code) {
-    return {static_cast<std::uint64_t>(start << 10 | steps << 2 | static_cast<int>(code))};
+  static RIFFLE_INLINE SliceHeader of(Count start, unsigned twins, int steps, ColumnCode code) {
+    return {static_cast<std::uint64_t>(start << 18 | twins << 10 | steps << 2 | static_cast<int>(code))};
   }
-  [[nodiscard]] RIFFLE_INLINE Count start() const { return static_cast<Count>(bits >> 10); }
+  [[nodiscard]] RIFFLE_INLINE Count start() const { return static_cast<Count>(bits >> 18); }
+  /// On a CPU, a bit for each slot that has the columns of the one before it.
+  [[nodiscard]] RIFFLE_INLINE unsigned twins() const { return static_cast<unsigned>(bits >> 10 & 255); }
   [[nodiscard]] RIFFLE_INLINE int steps() const { return static_cast<int>(bits >> 2 & 255); }
   [[nodiscard]] RIFFLE_INLINE ColumnCode code() const { return static_cast<ColumnCode>(bits & 3); }
 };

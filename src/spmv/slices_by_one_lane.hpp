@@ -88,6 +88,19 @@ struct SlicesByOneLane {
         return x[difference];
       });
     };
+    if constexpr (wide && std::is_same_v<Scalar, double> && Code != ColumnCode::diagonal &&
+                  sizeof(*differences) < 8) {
+      if (count_bits(header.twins()) >= height / 2 && slots[height - 1].stored_length == header.steps()) {
+        typename Team::Wide::Repeats repeats;
+        repeats.take(header.twins());
+        return add_steps(team, header, totals, [&](int step, int /*first*/) RIFFLE_INLINED {
+          Scalar found[height];
+          repeats.gather(Code == ColumnCode::full ? x : x + origins[step], differences + Count{step} * height,
+                         found);
+          return Sums::load(found);
+        });
+      }
+    }
     if (slots[height - 1].stored_length != header.steps()) {
       typename Sums::Limits lengths[packs];
       for (int pack = 0; pack < packs; ++pack) {

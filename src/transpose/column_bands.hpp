@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "primitives/workspace.hpp"
@@ -81,7 +83,11 @@ std::vector<Count> balance_bands(const PatternRef<Offset, Index>& a, Count bands
   if (bands == 1) return {0, a.cols};
   constexpr Count samples_per_band = 32;
   std::vector<Index> samples(bands * samples_per_band);
-  for (Count i = 0; i < std::ssize(samples); ++i) samples[i] = a.column(i * a.nnz / std::ssize(samples));
+  // Steps by the golden ratio, since equal steps could meet rows of one length at one place.
+  for (Count i = 0; i < std::ssize(samples); ++i) {
+    const double share = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0);
+    samples[i] = a.column(static_cast<Count>(share * static_cast<double>(a.nnz - 1)));
+  }
   std::ranges::sort(samples);
   std::vector<Count> starts(bands + 1);
   for (Count band = 1; band < bands; ++band) starts[band] = samples[band * samples_per_band];

@@ -37,7 +37,8 @@ KeyedEntries<Payload, Offset, Index> keyed_by_column(const PatternRef<Offset, In
 }
 
 /// Fills `out`, and takes all its workspace before it does. Null `out.values` drops the payloads, which must
-/// then be null too. Compiled for each matrix type, and for offsets as payloads. Does not wait.
+/// then be null too. On a GPU, null `out.columns` drops the tags likewise. Compiled for each matrix type, and
+/// for offsets as payloads. Does not wait.
 template <class Device, class Payload, class Offset, class Index>
 void group_by_key(const Device& device, const KeyedEntries<Payload, Offset, Index>& entries,
                   const CsrArrays<Payload, Offset, Index>& out);

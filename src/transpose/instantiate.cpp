@@ -10,9 +10,10 @@ namespace riffle::detail {
   template void group_by_key(const ThisDevice&, const KeyedEntries<Payload, Offset, Index>&, \
                              const CsrArrays<Payload, Offset, Index>&);
 
-#define RIFFLE_INSTANTIATE_MATRIX(Value, Offset, Index)                               \
-  RIFFLE_INSTANTIATE_GROUPING(Value, Offset, Index)                                   \
-  template void transpose(const ThisDevice&, const CsrRef<Value, Offset, Index>&, Op, \
+#define RIFFLE_INSTANTIATE_MATRIX(Value, Offset, Index)                                                    \
+  RIFFLE_INSTANTIATE_GROUPING(Value, Offset, Index)                                                        \
+  template void transpose_values(const ThisDevice&, const CsrRef<Value, Offset, Index>&, Offset*, Value*); \
+  template void transpose(const ThisDevice&, const CsrRef<Value, Offset, Index>&, Op,                      \
                           CsrSink<Value, Offset, Index>&, TransposeMethod);
 RIFFLE_FOR_EACH_MATRIX_TYPE(RIFFLE_INSTANTIATE_MATRIX)
 

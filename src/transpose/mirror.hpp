@@ -36,7 +36,11 @@ struct FetchMirrors {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     const Index first_row = tile_rows[tile];
     const Index last_row = tile_rows[tile + 1];
-    if (team.sync_any(team.lane() == 0 && mirrors.are_given_up(team, tiles))) return;
+    const MirrorReport* report = mirrors.report;
+    const bool given_up =
+        team.lane() == 0 &&
+        MirrorReport{team.atomic_load(&report->unsymmetric), report->scattered_tiles}.gives_up(tiles);
+    if (team.sync_any(given_up)) return;
 
     const Count begin = tile * tile_size;
     const int size = static_cast<int>(smaller<Count>(tile_size, a.size - begin));
@@ -62,7 +66,7 @@ struct FetchMirrors {
     }
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
-      if (present(step)) team.store_once(out.columns + entry(step), columns[step]);
+      if (present(step) && out.columns != nullptr) team.store_once(out.columns + entry(step), columns[step]);
     }
     if (!mirrors.finish_searches(team, searches, rows, wanted)) return;
 

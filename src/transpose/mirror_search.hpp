@@ -57,11 +57,6 @@ struct Mirrors {
     return {low, high, larger(low, high - 1 - (entry - matrix.begin(row)))};
   }
 
-  template <class Team>
-  RIFFLE_INLINE bool are_given_up(const Team& team, Count tiles) const {
-    return MirrorReport{team.atomic_load(&report->unsymmetric), report->scattered_tiles}.gives_up(tiles);
-  }
-
   /// Runs a lane's searches side by side. Each ends with an empty range, and tells whether all succeeded.
   template <class Team, int items>
   RIFFLE_INLINE bool finish_searches(const Team& team, RowSearch<Offset, Index> (&searches)[items],

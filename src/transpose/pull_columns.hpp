@@ -10,13 +10,13 @@
 namespace riffle::detail {
 
 /// A lane to a column.
-template <class Device, class Scalar, class Offset, class Index, class TermsOf>
+template <class Device, class Shape, class Scalar, class Offset, class Index, class TermsOf>
 struct PullColumns {
   using Tuning = typename Device::Tuning::Transpose::Pull;
   using Team = TeamOf<Device, Tuning::lanes>;
   using Scratch = NoScratch;
-  static constexpr int resident_teams = Tuning::resident_teams;
-  static constexpr int batch = Tuning::batch;
+  static constexpr int resident_teams = Shape::resident_teams;
+  static constexpr int batch = Shape::batch;
   static_assert(run_length % batch == 0 && Tuning::longest_row <= group_length);
 
   Mirrors<Offset, Index> mirrors;
@@ -52,7 +52,8 @@ struct PullColumns {
     if (column >= mirrors.matrix.rows) return;
     const Offset begin = mirrors.matrix.begin(column);
     const int length = static_cast<int>(mirrors.matrix.begin(column + 1) - begin);
-    if (mirrors.are_given_up(team, surveyed_tiles)) return;
+    // Through the cache: so many warps would queue for one address, and a stale verdict only costs time.
+    if (team.load(mirrors.report).gives_up(surveyed_tiles)) return;
     Scalar total{};
     Scalar run{};
     RIFFLE_NO_UNROLL
@@ -84,12 +85,16 @@ template <class Device, class Offset, class Index, class TermsOf, class Finish>
 bool pull_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
                   const Finish& finish) {
   using Scalar = decltype(terms_of(0)(0));
-  using Kernel = PullColumns<Device, Scalar, Offset, Index, TermsOf>;
-  if (a.rows != a.cols || a.facts.longest_row > Kernel::Tuning::longest_row) return false;
+  using Tuning = typename Device::Tuning::Transpose::Pull;
+  if (a.rows != a.cols || !Tuning::pays(a.rows / device.workers(), a.facts.longest_row)) return false;
   const Buffer<Scalar> sums(device, a.cols);
-  const MirrorAttempt<Offset, Index> attempt(device, a, divide_up<Count>(a.nnz, Kernel::Tuning::samples));
-  launch(device, "riffle::pull_columns", divide_up<Count>(a.cols, Kernel::Team::lanes),
-         Kernel{attempt.mirrors(), attempt.tiles(), terms_of, sums.data()});
+  const MirrorAttempt<Offset, Index> attempt(device, a, divide_up<Count>(a.nnz, Tuning::samples));
+  const auto pull = [&]<class Shape>(Shape /*type*/) {
+    launch(device, "riffle::pull_columns", divide_up<Count>(a.cols, Tuning::lanes),
+           PullColumns<Device, Shape, Scalar, Offset, Index, TermsOf>{attempt.mirrors(), attempt.tiles(),
+                                                                      terms_of, sums.data()});
+  };
+  a.nnz > Tuning::long_mean_row* a.rows ? pull(typename Tuning::Long{}) : pull(typename Tuning::Short{});
   for_each(
       device, "riffle::pull_columns::finish", a.cols,
       FinishPulledColumn<Scalar, Finish>{attempt.mirrors().report, attempt.tiles(), sums.data(), finish});

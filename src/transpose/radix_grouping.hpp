@@ -136,10 +136,10 @@ class RadixGrouping {
         digits_(entries.groups, Pass::Tuning::digit_bits),
         tiles_(divide_up<Count>(entries.size, Pass::tile_size)),
         links_(device, digits_.links(tiles_)),
-        tile_rows_(device, entries.tags == nullptr ? tiles_ + 1 : 0),
+        tile_rows_(device, entries.tags == nullptr && out.columns != nullptr ? tiles_ + 1 : 0),
         keys_(device, smaller(digits_.passes - 1, 2) * entries.size),
-        tags_(device, digits_.passes > 1 ? entries.size : 0),
-        payloads_(device, out.values == nullptr ? 0 : tags_.size()) {}
+        tags_(device, digits_.passes > 1 && out.columns != nullptr ? entries.size : 0),
+        payloads_(device, digits_.passes > 1 && out.values != nullptr ? entries.size : 0) {}
 
   void run(const Device& device) const {
     using Counter = CountDigits<Device, Offset, Index>;

@@ -178,7 +178,7 @@ struct RadixPass {
 
     // Load. Slots past the end take a key of all ones, which sorts last.
     Index keys[items];
-    Index tags[items];
+    Index tags[items] = {};
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
       keys[step] = present(step) ? without_base(in.keys[entry(step)], in.base) : -1;
@@ -188,7 +188,7 @@ struct RadixPass {
     if (in.tags != nullptr) {
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step) tags[step] = present(step) ? in.tags[entry(step)] : 0;
-    } else {
+    } else if (out.columns != nullptr) {
       find_entry_rows(team, scratch.ranking.marks, in.tag_rows, begin, tile_rows[tile], tile_rows[tile + 1],
                       tags);
       RIFFLE_UNROLL
@@ -209,7 +209,7 @@ struct RadixPass {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       scratch.sorted.keys[slots[step]] = keys[step];
-      scratch.sorted.tags[slots[step]] = tags[step];
+      if (out.columns != nullptr) scratch.sorted.tags[slots[step]] = tags[step];
     }
     Payload payloads[items];
     RIFFLE_UNROLL
@@ -235,7 +235,7 @@ struct RadixPass {
       }
     };
     if (out_keys != nullptr) store(out_keys, [&](int step, int) { return with_base(keys[step], in.base); });
-    store(out.columns, [&](int, int slot) { return scratch.sorted.tags[slot]; });
+    if (out.columns != nullptr) store(out.columns, [&](int, int slot) { return scratch.sorted.tags[slot]; });
     if (out.offsets != nullptr) write_offsets(team, scratch, begin, size);
     if (out.values == nullptr) return;
 

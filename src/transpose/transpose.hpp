@@ -50,6 +50,14 @@ void transpose(const Device& device, const CsrRef<Value, Offset, Index>& a, Op o
   }
 }
 
+template <class Device, class Value, class Offset, class Index>
+void transpose_values(const Device& device, const CsrRef<Value, Offset, Index>& a, Offset* offsets,
+                      Value* values) {
+  const Buffer<Index> columns(device, has_one_lane<Device> ? a.nnz : 0);
+  move_entries(device, a.pattern(), keyed_by_column(a.pattern(), a.values),
+               CsrArrays<Value, Offset, Index>{offsets, columns.data(), values});
+}
+
 /// `sources` is a.nnz, or zero for the pattern alone.
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> transpose_positions(const Device& device, const PatternRef<Offset, Index>& a,

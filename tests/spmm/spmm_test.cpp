@@ -118,18 +118,27 @@ TEST_CASE("spmm: rows on both sides of every level of runs and every tile size",
 TEST_CASE("spmm: neighbouring rows with equal or nearly equal columns, in strips of every width", "[spmm]") {
   Random random(7);
   Csr<double> a{0, 300};
-  for (const Count length : {11, 12, 32, 33, 64, 97, 1024, 1025}) {
+  for (const Count length : {0, 11, 1024, 12, 32, 1025, 33, 64, 97, 3, 20, 255, 256}) {
     for (const int rows : {1, 2, 3, 4, 5, 7}) {
       std::vector<Count> columns(length);
       for (Count& column : columns) column = below(random, a.cols);
       for (int row = 0; row < rows; ++row, ++a.rows) {
-        if (below(random, 6) == 0) columns[length / 2] = below(random, a.cols);
+        if (length > 0 && below(random, 6) == 0) columns[length / 2] = below(random, a.cols);
         for (const Count column : columns) a.push(column, random_value<double>(random));
         a.end_row();
       }
     }
   }
-  for (const Count width : {8, 24, 184})
+  const auto x = random_dense<double>(random, a.cols, 184, Storage::by_rows);
+  const auto y = random_dense<double>(random, a.rows, 184, Storage::by_rows);
+  const auto expected = reference_spmm(a, Side::left, x, y, {2, 3}).elements;
+  for_each_backend(Size::large, [&](const auto& exec) {
+    const auto x_array = upload(exec, x.elements);
+    const auto y_array = upload(exec, y.elements);
+    spmm_plan(exec, upload(exec, a)).run(exec, x.over(x_array), y.over(y_array), {2, 3});
+    REQUIRE_SAME_BITS(download(exec, y_array), expected);
+  });
+  for (const Count width : {3, 4, 7, 8, 8, 16, 24})
     check_spmm(random, a, Op::none, Side::left, width, Storage::by_rows, Storage::by_rows, Size::large);
 }
 

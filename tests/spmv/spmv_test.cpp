@@ -296,6 +296,22 @@ TEST_CASE("spmv plan: long rows that several threads share are finished in every
   });
 }
 
+TEST_CASE("spmv plan: neighbouring rows with equal columns, in every code", "[spmv]") {
+  Random random(15);
+  for (const Count cols : {200, 60000, 70000}) {
+    Csr<double> a{0, cols};
+    for (int node = 0; node < 120; ++node) {
+      std::vector<Count> columns(node % 2 == 0 ? 9 : 40);
+      for (Count& column : columns) column = below(random, cols);
+      for (Count twins = 1 + below(random, node < 100 ? 4 : 12); twins > 0; --twins, ++a.rows) {
+        for (const Count column : columns) a.push(column, random_value<double>(random));
+        a.end_row();
+      }
+    }
+    check_against_reference(random, a, Op::none, Size::large);
+  }
+}
+
 TEST_CASE("spmv plan: every column code, at the limits of its span", "[spmv]") {
   Random random(6);
   for (const Count span : {0, 255, 256, 65535, 65536}) {

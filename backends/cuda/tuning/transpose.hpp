@@ -27,10 +27,22 @@ struct CudaTuning::Transpose {
   /// time.
   struct Pull {
     static constexpr int lanes = 128;
-    static constexpr int resident_teams = 8;
-    static constexpr int batch = 4;
-    static constexpr int longest_row = 160;
     static constexpr int samples = 255;
+    static constexpr int longest_row = 160;
+    /// Long rows need enough lanes to hide their walks.
+    static constexpr bool pays(Count rows_per_worker, Count longest) {
+      return longest <= longest_row && longest <= 12 + rows_per_worker / 16;
+    }
+    /// A long batch uses more of each line that it fetches, and a short one wastes less past a row's end.
+    static constexpr int long_mean_row = 12;
+    struct Short {
+      static constexpr int batch = 4;
+      static constexpr int resident_teams = 12;
+    };
+    struct Long {
+      static constexpr int batch = 8;
+      static constexpr int resident_teams = 4;
+    };
   };
 };
 

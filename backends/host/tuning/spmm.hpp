@@ -16,7 +16,7 @@ struct HostTuning::Spmm {
   static constexpr int whole_row = 1024;
   /// A launch takes this much of each dense row. Longer rows need as much workspace for every 512 entries.
   static constexpr int panel_bytes = 4096;
-  /// Shorter rows with equal columns do not repay comparing them.
+  /// Shorter rows with equal columns gain nothing from being taken as twins.
   static constexpr int shortest_twin = 12;
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;

@@ -10,7 +10,7 @@ struct HostTuning::Spmv {
   /// The tiles for some rows plus entries. More tiles even out the threads' times, and each costs two
   /// searches. Under 2,048 do not repay waking a thread.
   static Count tiles_for(int workers, Count work) {
-    const Count per_worker = std::min<Count>(work / workers / 49152 + 1, 16);
+    const Count per_worker = std::min<Count>(work / workers / 12288 + 1, 16);
     return std::min(per_worker * workers, work / 2048 + 1);
   }
   /// How far ahead the matrix is prefetched.

@@ -11,6 +11,11 @@ template <class Device, class Value, class Offset, class Index>
 void transpose(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op,
                CsrSink<Value, Offset, Index>& result, TransposeMethod method = TransposeMethod::automatic);
 
+/// The transpose's offsets and values alone, for a canonical `a`.
+template <class Device, class Value, class Offset, class Index>
+void transpose_values(const Device& device, const CsrRef<Value, Offset, Index>& a, Offset* offsets,
+                      Value* values);
+
 /// The transposed pattern, and where in `a` each of its entries comes from.
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> transpose_map(const Device& device, const PatternRef<Offset, Index>& a);
