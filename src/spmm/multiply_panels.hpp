@@ -64,13 +64,13 @@ PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset
 
 template <class Device, class Product>
 void stream_panel(const Device& device, const PanelDivision& division, const Product& product,
-                  const RowNote* notes) {
+                  const bool* twins) {
   using Value = typename Product::Value;
   using Vectors = typename TeamOf<Device, 1>::Wide;
   const auto run = [&]<bool Wide>(std::bool_constant<Wide>) {
     launch(device, "riffle::spmm", division.rows.tiles(),
            StreamedPanel<Device, Product, Wide>{
-               StreamedOperands<Product>::template of<Device>(product, notes), division.arrived.data()});
+               StreamedOperands<Product>::template of<Device>(product, twins), division.arrived.data()});
   };
   if constexpr (Vectors::compiled && !is_complex<Value>) {
     const bool contiguous = product.x.column_stride == 1 && product.y.column_stride == 1;
@@ -98,7 +98,7 @@ template <class Device, class Value, class Offset, class Index>
 void multiply_panels(const Device& device, const PanelDivision& division,
                      const CsrRef<Value, Offset, Index>& a, Op op, const DenseRef<const Value>& x,
                      Update<Value> update, const DenseRef<Value>& y,
-                     [[maybe_unused]] const RowNote* notes = nullptr) {
+                     [[maybe_unused]] const bool* twins = nullptr) {
   for (Count first = 0; first < y.cols && y.rows > 0;) {
     const Count width = smaller(y.cols - first, division.width);
     const Count panels = smaller((y.cols - first) / width, division.panels);
@@ -112,7 +112,7 @@ void multiply_panels(const Device& device, const PanelDivision& division,
         division.rows.shared<Value>(),
         {division.row_ending_in.size(), division.row_ending_in.data()}};
     if constexpr (has_one_lane<Device>) {
-      stream_panel(device, division, product, notes);
+      stream_panel(device, division, product, twins);
     } else {
       stage_panels(device, division.rows.tiles(), panels, product);
     }

@@ -1,10 +1,13 @@
 // A transposed product transposes the sparse matrix and then gathers, so it needs no atomics.
 #pragma once
 
+#include <optional>
 #include <riffle/detail/kernels/spmm.hpp>
 #include <riffle/detail/kernels/spmv.hpp>
 
 #include "spmm/multiply_panels.hpp"
+#include "spmm/sliced_panel.hpp"
+#include "spmm/twin_rows.hpp"
 #include "spmv/stored_matrix.hpp"
 
 namespace riffle::detail {
@@ -25,34 +28,40 @@ void spmm(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, co
 template <class Device, class Value, class Offset, class Index>
 class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>, Value> {
   using Matrix = CsrRef<Value, Offset, Index>;
+  using Narrow = NarrowSpmm<Device, Value, Offset, Index>;
+  static constexpr bool has_narrow_form = has_one_lane<Device> && !is_complex<Value>;
 
  public:
   StoredSpmm(const Device& device, const Matrix& a, Op op)
       : matrix_(device, a, op),
-        notes_(arrange(device)),
         division_(divide_for_panels(device, matrix_.ref(), largest<Count>, Tenure::plan)) {
+    if constexpr (has_narrow_form) {
+      twins_ = find_twin_rows(device, matrix_.ref().pattern());
+      if (Narrow::pays(matrix_.ref())) narrow_.emplace(device, matrix_.ref());
+    }
+    take_values(device, a);
+  }
+
+  void take_values(const Device& device, const Matrix& a) override {
     matrix_.take_values(device, a.values);
-  }
-
-  void take_values(const Device& device, const Matrix& a) override { matrix_.take_values(device, a.values); }
-
-  void run(const Device& device, const DenseRef<const Value>& x, Update<Value> update,
-           const DenseRef<Value>& y) override {
-    multiply_panels(device, division_, matrix_.ref(), Op::none, x, update, y, notes_.data());
-  }
-
- private:
-  Buffer<RowNote> arrange([[maybe_unused]] const Device& device) {
-    if constexpr (has_one_lane<Device>) {
-      return arrange_rows(device, matrix_.map());
-    } else {
-      return {};
+    if constexpr (has_narrow_form) {
+      if (narrow_) narrow_->take_values(device, matrix_.ref());
     }
   }
 
+  void run(const Device& device, const DenseRef<const Value>& x, Update<Value> update,
+           const DenseRef<Value>& y) override {
+    if constexpr (has_narrow_form) {
+      if (narrow_ && Narrow::takes(x, y)) return narrow_->multiply(device, x, update, y);
+    }
+    multiply_panels(device, division_, matrix_.ref(), Op::none, x, update, y, twins_.data());
+  }
+
+ private:
   StoredMatrix<Value, Offset, Index> matrix_;
-  Buffer<RowNote> notes_;
   PanelDivision division_;
+  Buffer<bool> twins_;
+  std::optional<Narrow> narrow_;
 };
 
 template <class Device, class Value, class Offset, class Index>

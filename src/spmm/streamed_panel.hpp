@@ -33,46 +33,34 @@ struct StreamedPanel {
   }
 
   /// Takes a copy, so that the caller's can stay in registers.
-  [[gnu::noinline]] static void finish_long_row(const StreamedOperands<Product> own, Count row) {
-    const Product& product = own.product;
+  [[gnu::noinline]] static void finish_long_row(const Product product, Count row) {
     const Count begin = product.a.row_begin(row);
     const Count groups = divide_up<Count>(product.a.row_length(row), group_length);
     const Value* totals = group_totals(product, begin, begin);
     for (Count column = 0; column < product.y.cols; ++column) {
       const auto total = [&](Count group) { return totals[group * product.y.cols + column]; };
-      product.update(product.y.at(own.row_of_y(row), column), groups <= run_length
-                                                                  ? sum_run(Count{0}, groups, total)
-                                                                  : fixed_order_sum(0, groups, total));
+      product.update(product.y.at(row, column), groups <= run_length ? sum_run(Count{0}, groups, total)
+                                                                     : fixed_order_sum(0, groups, total));
     }
   }
 
-  /// The likeness that a strip can use, with the rows below `end_row`. Only wide vectors come with the
-  /// registers for twins.
-  template <class Strip>
-  [[nodiscard]] RIFFLE_INLINE Likeness likeness_of(Count row, Count end_row) const {
-    if (operands.notes == nullptr || row + 2 >= end_row) return Likeness::none;
-    const Likeness likeness = operands.notes[row].likeness;
-    if (Wide && likeness > Likeness::length) return likeness;
-    return Strip::is_narrow && likeness != Likeness::none ? Likeness::length : Likeness::none;
+  /// Only wide vectors come with the registers to sum twins together.
+  [[nodiscard]] RIFFLE_INLINE bool has_twin(Count row, Count end_row) const {
+    return Wide && operands.twins != nullptr && row + 1 < end_row && operands.twins[row];
   }
 
   /// Takes rows until one is longer than a run or has a twin, and returns where it stopped. A strip of few
   /// packs does little for each row, so this loop stays clear of the others' registers.
   template <class Strip>
-  RIFFLE_INLINE Count take_short_rows(const Strip& strip, Count row, Count end_row) const {
+  RIFFLE_INLINE Count multiply_short_rows(const Strip& strip, Count row, Count end_row) const {
     const auto& a = operands.product.a;
-    for (; row < end_row; ++row) {
-      const Count begin = a.row_begin(row);
+    for (Count begin = a.row_begin(row); row < end_row; ++row) {
       const Count end = a.row_end(row);
-      const Likeness likeness = likeness_of<Strip>(row, end_row);
-      if (end - begin > run_length || likeness > Likeness::length) break;
-      if constexpr (Strip::is_narrow) {
-        if (likeness == Likeness::length) {
-          strip.template multiply_short_rows<2>(row++, begin, end);
-          continue;
-        }
-      }
-      strip.template multiply_short_rows<1>(row, begin, end);
+      if (end - begin > run_length || has_twin(row, end_row)) break;
+      typename Strip::Sums sums[1];
+      strip.template sum_runs<1, true>(begin, end, 0, sums);
+      strip.deliver(row, sums[0]);
+      begin = end;
     }
     return row;
   }
@@ -88,31 +76,29 @@ struct StreamedPanel {
       const Count row_end = a.row_end(row);
       const Count end = smaller(row_end, begin + group_length);
       const bool is_long = row_end - row_begin > group_length;
-      const Likeness likeness = likeness_of<Strip>(row, rows.to.row);
+      const int twins = !has_twin(row, rows.to.row) ? 1 : has_twin(row + 1, rows.to.row) ? 3 : 2;
       for (int column = first; column < last; column += Strip::most) {
         const Strip strip{team, operands, column, smaller(last - column, Strip::most)};
-        if (likeness == Likeness::none) {
+        if (twins == 1) {
           typename Strip::Sums sums[1];
           strip.sum_group(begin, end, sums);
           is_long ? strip.store(sums[0], group_totals(product, row_begin, begin))
                   : strip.deliver(row, sums[0]);
-        } else if (likeness == Likeness::length) {
-          if constexpr (Strip::is_narrow) strip.template multiply_rows<2, false>(row, begin, end);
         } else if constexpr (Wide) {
-          likeness == Likeness::two_twins ? strip.template multiply_rows<2, true>(row, begin, end)
-                                          : strip.template multiply_rows<3, true>(row, begin, end);
+          twins == 2 ? strip.template multiply_twins<2>(row, begin, end)
+                     : strip.template multiply_twins<3>(row, begin, end);
         }
       }
       begin = end;
       if (is_long && last == product.y.cols && (end == row_end || end == rows.to.entry) &&
           arrives_last(team, arrived + row_begin / group_length,
                        end - larger<Count>(row_begin, rows.from.entry), row_end - row_begin)) {
-        finish_long_row(operands, row);
+        finish_long_row(product, row);
       }
       if (end < row_end) continue;
-      row += likeness == Likeness::none ? 1 : likeness == Likeness::three_twins ? 3 : 2;
+      row += twins;
       if constexpr (!Strip::is_widest)
-        row = take_short_rows(Strip{team, operands, first, last - first}, row, rows.to.row);
+        row = multiply_short_rows(Strip{team, operands, first, last - first}, row, rows.to.row);
       begin = a.row_begin(row);
     }
   }

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "spmm/arranged_rows.hpp"
 #include "spmm/panel.hpp"
 #include "team/pack.hpp"
+#include "tuning/spmm.hpp"
 
 namespace riffle::detail {
 
@@ -13,23 +13,19 @@ namespace riffle::detail {
 template <class Product>
 struct StreamedOperands {
   Product product;
-  const RowNote* notes;  ///< Null unless the rows are arranged.
+  const bool* twins;  ///< If not null, whether each row has the columns of the next.
   int lead;      ///< How many entries ahead the rows of x are prefetched, or 0 if a cache holds them all.
   bool streams;  ///< Whether y is written without first being fetched into the caches.
 
   template <class Device>
-  static StreamedOperands of(const Product& product, const RowNote* notes) {
+  static StreamedOperands of(const Product& product, const bool* twins) {
     using Tuning = typename Device::Tuning::Spmm;
     const auto& y = product.y;
     const Count row_bytes = y.cols * Count{sizeof(typename Product::Value)};
     const Count lead = std::clamp<Count>(Tuning::prefetch_bytes / row_bytes, 1, Tuning::prefetch_entries);
-    return {product, notes, product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
+    return {product, twins, product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
             y.rows_aligned_to(TeamOf<Device, 1>::streamed_alignment) && row_bytes % 64 == 0 &&
                 !product.update.reads_old() && y.rows * row_bytes >= Device::Tuning::least_streamed_bytes};
-  }
-
-  [[nodiscard]] RIFFLE_INLINE Count row_of_y(Count row) const {
-    return notes == nullptr ? row : (row & -Count{RowNote::window}) + notes[row].place;
   }
 };
 
@@ -107,24 +103,14 @@ struct Strip {
       }
     };
     const bool prefetches = Contiguous && operands.lead > 0;
-    Count entry = begin;
-    if constexpr (Bytes == 64 && is_narrow) {
-      for (; prefetches && entry < end; ++entry) add(entry, true);
-      for (; entry + 2 <= end; entry += 2) {
-        add(entry, false);
-        add(entry + 1, false);
-      }
-      if (entry < end) add(entry, false);
-    } else {
-      for (; entry < end; ++entry) add(entry, prefetches);
-    }
+    for (Count entry = begin; entry < end; ++entry) add(entry, prefetches);
     RIFFLE_UNROLL_ON_HOST
     for (int at = 0; at < Runs * Packs; ++at)
       result[at / Packs].packs[at % Packs].elements = sums[at].elements;
   }
 
-  /// Sums some rows of one length, or a part of one row, of at most a group.
-  template <int Rows, bool Twins = true>
+  /// Sums some twin rows, or one row or part of it, of at most a group.
+  template <int Rows>
   RIFFLE_INLINE void sum_group(Count begin, Count end, Sums (&totals)[Rows]) const {
     if (Rows == 1 && is_widest && end - begin <= run_length)
       return sum_runs<Rows, true>(begin, end, 0, totals);
@@ -140,27 +126,18 @@ struct Strip {
     }
     for (; entry < end; entry += run_length) {
       Sums runs[Rows];
-      sum_runs<Rows, Twins>(entry, smaller(end, entry + run_length), end - begin, runs);
+      sum_runs<Rows, true>(entry, smaller(end, entry + run_length), end - begin, runs);
       RIFFLE_UNROLL_ON_HOST
       for (int row = 0; row < Rows; ++row) totals[row] += runs[row];
     }
   }
 
-  template <int Rows, bool Twins>
-  RIFFLE_INLINE void multiply_rows(Count row, Count begin, Count end) const {
-    Sums totals[Rows];
-    sum_group<Rows, Twins>(begin, end, totals);
-    RIFFLE_UNROLL_ON_HOST
-    for (int nth = 0; nth < Rows; ++nth) deliver(row + nth, totals[nth]);
-  }
-
-  /// For rows of at most a run.
   template <int Rows>
-  RIFFLE_INLINE void multiply_short_rows(Count row, Count begin, Count end) const {
+  RIFFLE_INLINE void multiply_twins(Count row, Count begin, Count end) const {
     Sums totals[Rows];
-    sum_runs<Rows, Rows == 1>(begin, end, end - begin, totals);
+    sum_group(begin, end, totals);
     RIFFLE_UNROLL_ON_HOST
-    for (int nth = 0; nth < Rows; ++nth) deliver(row + nth, totals[nth]);
+    for (int twin = 0; twin < Rows; ++twin) deliver(row + twin, totals[twin]);
   }
 
   RIFFLE_INLINE void store(const Sums& sums, Value* panel_row) const {
@@ -175,7 +152,7 @@ struct Strip {
 
   RIFFLE_INLINE void deliver(Count row, Sums sums) const {
     const auto& update = operands.product.update;
-    Value* y = operands.product.y.at(operands.row_of_y(row), first);
+    Value* y = operands.product.y.at(row, first);
     if constexpr (Contiguous && !is_complex<Value>) {
       // All old values are read first, as packs may overlap.
       RIFFLE_UNROLL_ON_HOST

@@ -5,8 +5,7 @@
 
 #include "primitives/for_each.hpp"
 #include "primitives/scan.hpp"
-#include "spmv/slice_format.hpp"
-#include "team/arrival.hpp"
+#include "team/fixed_order_sum.hpp"
 
 namespace riffle::detail {
 
@@ -135,38 +134,6 @@ struct FinishLongRows {
       const Offset begin = first_runs[place];
       const Offset end = first_runs[place + 1];
       if (end - begin <= run_length) update(y + long_rows.rows[place], sum_run(begin, end, total));
-    }
-  }
-};
-
-/// For teams of one lane, whose launches cost too much for a second. The rows that end in one window of runs
-/// are finished by the last tile to sum a part of their windows.
-template <class Offset, class Index>
-struct ArrivingRows {
-  LongRowsRef<Offset, Index> long_rows;
-  Count* arrived;  ///< Resting counters of the slots summed so far, for each window.
-
-  /// Follows the summing of the slots from `begin` to `end`, counted from the first window of runs.
-  template <class Team, class Product>
-  [[gnu::noinline]] void finish(const Team& team, const Product product, Count begin, Count end) const {
-    const Offset* first_runs = long_rows.first_runs;
-    const auto window_start = [](Count run) { return run / window_pieces * window_pieces; };
-    const auto total = [&](Count run) { return product.run_totals[run]; };
-    Count place = partition_point(Count{0}, long_rows.count,
-                                  [&](Count row) { return first_runs[row + 1] <= window_start(begin); });
-    while (place < long_rows.count && window_start(first_runs[place]) < end) {
-      const Count from = window_start(first_runs[place]);
-      const Count to = window_start(first_runs[place + 1] - 1) + window_pieces;
-      const bool is_last = arrives_last(team, arrived + to / window_pieces - 1,
-                                        smaller(end, to) - larger(begin, from), to - from);
-      for (; place < long_rows.count && first_runs[place + 1] <= to; ++place) {
-        if (!is_last) continue;
-        const Count first = first_runs[place];
-        const Count last = first_runs[place + 1];
-        product.update(product.y + long_rows.rows[place], last - first <= run_length
-                                                              ? sum_run(first, last, total)
-                                                              : fixed_order_sum(first, last, total));
-      }
     }
   }
 };

@@ -56,6 +56,19 @@ class SlicedMatrix {
         hot_.share_of_entries};
   }
 
+  [[nodiscard]] Count long_runs() const { return long_rows_.ref().runs; }
+
+  /// For teams of one lane.
+  [[nodiscard]] SliceTiles<Format, Offset> tiles(const Device& device) const {
+    const Count work = slots_.size() + bytes_.size() / Count{sizeof(Value)};
+    return {slices(),
+            Tuning::tiles_for(device.workers(), work),
+            bytes_.size() <= Tuning::cached_bytes * device.workers(),
+            first_run_,
+            long_rows_.ref(),
+            arrived_.data()};
+  }
+
   template <class Scalar>
   void multiply(const Device& device, const Scalar* x, Update<Scalar> update, Scalar* y) const {
     using Product = SliceProduct<Format, Scalar>;
@@ -105,18 +118,19 @@ class SlicedMatrix {
     hot_x_ = Buffer<Wide<Value>>(device, hot_.count);
   }
 
-  template <class Kernel, class Product, class... Rest>
-  void launch_slices(const Device& device, const Product& product, const Rest&... rest) const {
-    const Count tiles = Kernel::tiles_for(device, product.slices, bytes_.size());
-    launch(device, "riffle::spmv::slices", tiles, Kernel{product, tiles, rest...});
+  template <class Kernel, class Product>
+  void launch_slices(const Device& device, const Product& product) const {
+    const Count tiles = Kernel::tiles_for(device, product.slices);
+    launch(device, "riffle::spmv::slices", tiles, Kernel{product, tiles});
   }
 
   template <class Product>
   void launch_by_one_lane(const Device& device, const Product& product) const {
     using Vectors = typename TeamOf<Device, 1>::Wide;
     const auto run = [&]<Reading reading>() {
-      launch_slices<SlicesByOneLane<Device, Product, Offset, reading>>(
-          device, product, ArrivingRows<Offset, Index>{long_rows_.ref(), arrived_.data()});
+      const auto shares = tiles(device);
+      launch(device, "riffle::spmv::slices", shares.count,
+             SlicesByOneLane<Device, Product, Offset, reading>{product, shares});
     };
     if (hot_.count > 0) return run.template operator()<Reading::hot_columns>();
     if constexpr (Vectors::compiled && !is_complex<Value>) {

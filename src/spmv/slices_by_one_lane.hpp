@@ -1,8 +1,8 @@
 // The product of a matrix in slices with a vector, for a team of one lane.
 #pragma once
 
-#include "spmv/long_rows.hpp"
 #include "spmv/slice_product.hpp"
+#include "spmv/slice_tiles.hpp"
 #include "team/pack.hpp"
 
 namespace riffle::detail {
@@ -13,7 +13,6 @@ enum class Reading : std::uint8_t { one_by_one, hot_columns, gathered };
 /// One lane keeps a sum for each piece of a slice, so the sums overlap and fill the vector units.
 template <class Device, class Product, class Offset, Reading reading>
 struct SlicesByOneLane {
-  using Tuning = typename Device::Tuning::Spmv;
   using Format = typename Product::Format;
   using Index = typename Format::Index;
   using Value = typename Format::Value;
@@ -28,12 +27,7 @@ struct SlicesByOneLane {
   static_assert(height % Sums::size == 0);
 
   Product product;
-  Count tiles;
-  ArrivingRows<Offset, Index> long_rows;
-
-  static Count tiles_for(const Device& device, const Format& slices, Count bytes) {
-    return Tuning::tiles_for(device.workers(), slices.count * height + bytes / Count{sizeof(Value)});
-  }
+  SliceTiles<Format, Offset> tiles;
 
   /// read_x(step, slot) gives the pack of x for the slots from that one on.
   template <class ReadX>
@@ -41,14 +35,11 @@ struct SlicesByOneLane {
                                const ReadX& read_x) const {
     const Value* values = product.slices.values(header);
     const int steps = header.steps();
-    // The slices ahead are prefetched at the pace at which this one is used.
-    const auto* ahead = reinterpret_cast<const std::byte*>(values) + Tuning::prefetch_bytes;
-    const int pace = Format::size_of(header) / larger(steps, 1);
+    SlicePrefetcher<Device, Format> ahead(tiles, header);
     for (int step = 0; step < steps;) {
       Sums runs[packs] = {};
       for (const int end = smaller(steps, step + run_length); step < end; ++step, values += height) {
-        for (unsigned at = 0; at <= height * sizeof(Value); at += 64) team.prefetch(ahead + at);
-        ahead += pace;
+        ahead.step(team);
         for (int pack = 0; pack < packs; ++pack) {
           const Value* own = values + pack * Sums::size;
           runs[pack] +=
@@ -123,8 +114,7 @@ struct SlicesByOneLane {
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const Format& slices = product.slices;
-    const Count begin = slices.first_of_tile(tile, tiles);
-    const Count end = slices.first_of_tile(tile + 1, tiles);
+    const auto [begin, end] = tiles.slices_of(tile);
     for (Count slice = begin; slice < end; ++slice) {
       const SliceHeader header = slices.headers[slice];
       const Slot* slots = slices.slots + slice * height;
@@ -142,9 +132,11 @@ struct SlicesByOneLane {
         for (int slot = 0; slot < height; ++slot) product.deliver(slice, slots[slot], totals[slot]);
       }
     }
-    const Count first_slot = larger(begin * height, product.first_run);
-    if (first_slot < end * height)
-      long_rows.finish(team, product, first_slot - product.first_run, end * height - product.first_run);
+    tiles.finish_long_rows(team, begin, end, [&](Count row, Count first, Count last) RIFFLE_INLINED {
+      const auto total = [&](Count run) { return product.run_totals[run]; };
+      product.update(product.y + row, last - first <= run_length ? sum_run(first, last, total)
+                                                                 : fixed_order_sum(first, last, total));
+    });
   }
 };
 

@@ -47,7 +47,7 @@ struct SlicesByWarps {
   Product product;
   Count tiles;
 
-  static Count tiles_for(const Device& device, const Format& slices, Count /*bytes*/) {
+  static Count tiles_for(const Device& device, const Format& slices) {
     const Count tiles = divide_up<Count>(slices.count, Team::warps);
     return hot_capacity > 0 ? smaller<Count>(tiles, device.workers() * Shape::resident_teams) : tiles;
   }

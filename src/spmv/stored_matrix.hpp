@@ -31,15 +31,13 @@ class StoredMatrix {
   template <class Device>
   void take_values(const Device& device, const Value* from) {
     Value* to = values_.data();
-    if (map_.sources.size() > 0) return apply_map(device, map_, from, to, op_);
+    if (transposes(op_)) return apply_map(device, map_, from, to, op_);
     const bool conjugated = conjugates(op_);
     for_each(
         device, "riffle::copy_values", values_.size(),
         RIFFLE_LAMBDA(Count entry) { to[entry] = as_factor<Value>(from[entry], conjugated); });
   }
 
-  /// For a plan that reorders the entries before it takes their values.
-  [[nodiscard]] EntryMap<Offset, Index>& map() { return map_; }
   [[nodiscard]] CsrRef<Value, Offset, Index> ref() const { return {map_.pattern, values_.data()}; }
 
  private:

@@ -10,5 +10,6 @@ extern "C" int allocate_on_device(void** block, std::size_t bytes) asm("cudaMall
 
 extern "C" int allocate_on_device(void** block, std::size_t bytes) {
   static const auto real = reinterpret_cast<decltype(&allocate_on_device)>(dlsym(RTLD_NEXT, "cudaMalloc"));
-  return real(block, riffle::test::FailingHeap::refuses_block() ? std::size_t{1} << 50 : bytes);
+  // Each team launch asks for zero bytes, which cannot fail.
+  return real(block, bytes > 0 && riffle::test::FailingHeap::refuses_block() ? std::size_t{1} << 50 : bytes);
 }

@@ -142,6 +142,38 @@ TEST_CASE("spmm: neighbouring rows with equal or nearly equal columns, in strips
     check_spmm(random, a, Op::none, Side::left, width, Storage::by_rows, Storage::by_rows, Size::large);
 }
 
+TEST_CASE("spmm plan: a cache line of columns, with every kind of slice and an infinity in x", "[spmm]") {
+  Random random(8);
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (const Count cols : {0, 200, 3000, 70000}) {
+      Count step = 0;
+      const auto length = [&](Count row) {
+        return cols == 0 ? 3 + row % 2 : row == 9 ? 9000 : below(random, 2) * below(random, 100);
+      };
+      const auto a = matrix_from<Value>(
+          random, 600, cols == 0 ? 700 : cols,
+          [&](Count row) {
+            step = 0;
+            return length(row);
+          },
+          [&](Count row) { return cols == 0 ? row + 9 * step++ : below(random, cols); });
+      auto x = random_dense<Value>(random, a.cols, 64 / sizeof(Value), Storage::by_rows);
+      if constexpr (std::is_floating_point_v<Value>) x.elements[x.place(a.columns[0], 1)] = INFINITY;
+      const auto y = random_dense<Value>(random, a.rows, x.cols, Storage::by_rows);
+      const auto expected = reference_spmm(a, Side::left, x, y, {2, 3}).elements;
+      for_each_backend(Size::large, [&](const auto& exec) {
+        auto plan = spmm_plan(exec, upload<Offset, Index>(exec, a, IndexBase::one));
+        const auto x_array = upload(exec, x.elements);
+        for (int run = 0; run < 2; ++run) {
+          const auto y_array = upload(exec, y.elements);
+          plan.run(exec, x.over(x_array), y.over(y_array), {2, 3});
+          REQUIRE_SAME_BITS(download(exec, y_array), expected);
+        }
+      });
+    }
+  });
+}
+
 TEST_CASE("spmm: a result too large for the caches, wider than a launch takes", "[spmm]") {
   Random random(4);
   const auto a = random_matrix<double>(random, 4200, 30, 2);

@@ -18,6 +18,8 @@ struct HostTuning::Spmm {
   static constexpr int panel_bytes = 4096;
   /// Shorter rows with equal columns gain nothing from being taken as twins.
   static constexpr int shortest_twin = 12;
+  /// A plan keeps slices for narrow operands unless more columns than this come at random.
+  static constexpr Count widest_sliced = 1 << 17;
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;
   static constexpr int prefetch_entries = 32;

@@ -36,6 +36,8 @@ struct HostTuning::Spmv {
   static constexpr int slice_height = 8;
   /// How far ahead the slices are prefetched. A slice's columns follow its values, so this spans a whole one.
   static constexpr int prefetch_bytes = 16384;
+  /// A core's cache holds this much of them, and prefetching would then only evict x.
+  static constexpr Count cached_bytes = 1 << 20;
 
   /// Hot columns pay when x outgrows a core's cache, the matrix dwarfs them, and they are well used.
   struct Hot {
