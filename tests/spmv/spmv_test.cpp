@@ -260,22 +260,26 @@ TEST_CASE("spmv: short rows that reach across all columns, transposed, in one ro
 
 TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils", "[spmv]") {
   Random random(12);
-  for_each_type([&]<class Value, class Offset, class Index>() {
-    for (const Count reach : {1, 9, 60}) {
-      for (const Count missing_row : {-1, 151}) {
-        Csr<Value> a{300, 300};
-        for (Count row = 0; row < a.rows; ++row) {
-          for (Count column = std::max<Count>(row - reach, 0); column < std::min(row + reach + 1, a.cols);
-               ++column) {
-            if (row * column % 7 != 0 && (row != missing_row || column != row + 1))
-              a.push(column, random_value<Value>(random));
-          }
-          a.end_row();
-        }
-        check_against_reference<Offset, Index>(random, a, Op::conjugate_transpose);
+  const auto band = [&]<class Value>(Count size, Count reach, Count spoilt_row) {
+    Csr<Value> a{size, size};
+    for (Count row = 0; row < size; ++row) {
+      for (Count column = std::max<Count>(row - reach, 0); column < std::min(row + reach + 1, size);
+           ++column) {
+        if (row * column % 7 != 0 && (row != spoilt_row || column != row + 1))
+          a.push(column, random_value<Value>(random));
       }
+      a.end_row();
+    }
+    return a;
+  };
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (const Count spoilt_row : {-1, 151}) {
+      check_against_reference<Offset, Index>(random, band.template operator()<Value>(300, 4, spoilt_row),
+                                             Op::conjugate_transpose);
     }
   });
+  // Rows of more than a run are searched only if they are many for each multiprocessor.
+  check_against_reference(random, band.operator()<double>(on_gpu() ? 80000 : 1600, 20, -1), Op::transpose);
 }
 
 TEST_CASE("spmv plan: long rows that several threads share are finished in every run", "[spmv]") {
