@@ -104,6 +104,11 @@ struct SlicedPanel {
     const Line line{team, operands, 0, width};
     const auto [begin, end] = tiles.slices_of(tile);
     for (Count slice = begin; slice < end; ++slice) {
+      // A window's rows come in an order that the hardware cannot foresee.
+      const Count ahead = slice * height + window_pieces;
+      if (!operands.streams && ahead + height <= operands.product.y.rows) {
+        for (int row = 0; row < height; ++row) team.prefetch(operands.product.y.at(ahead + row, 0));
+      }
       RIFFLE_COLD_LOOP
       for (int first = 0; first < height; first += abreast) multiply(team, line, slice, first);
     }
@@ -130,8 +135,13 @@ class NarrowSpmm {
   static constexpr int width = sliced_panel_bytes / sizeof(Value);
 
  public:
-  /// Slices do not prefetch x.
-  static bool pays(const Matrix& a) {
+  /// Slices do not prefetch x, and do not share the reads of twins.
+  static bool pays(const Matrix& a, const Buffer<bool>& twins) {
+    using Vectors = typename TeamOf<Device, 1>::Wide;
+    if constexpr (Vectors::compiled) {
+      if (Vectors::exist() && 2 * std::count(twins.data(), twins.data() + a.rows, true) > a.rows)
+        return false;
+    }
     return a.nnz > 0 && !columns_are_scattered(a, Device::Tuning::Spmm::widest_sliced);
   }
   static bool takes(const DenseRef<const Value>& x, const DenseRef<Value>& y) {

@@ -37,7 +37,7 @@ class StoredSpmm final : public PlannedSpmm<Device, CsrRef<Value, Offset, Index>
         division_(divide_for_panels(device, matrix_.ref(), largest<Count>, Tenure::plan)) {
     if constexpr (has_narrow_form) {
       twins_ = find_twin_rows(device, matrix_.ref().pattern());
-      if (Narrow::pays(matrix_.ref())) narrow_.emplace(device, matrix_.ref());
+      if (Narrow::pays(matrix_.ref(), twins_)) narrow_.emplace(device, matrix_.ref());
     }
     take_values(device, a);
   }

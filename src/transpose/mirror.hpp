@@ -29,7 +29,7 @@ struct FetchMirrors {
     const Count end = smaller(a.groups + 1, (tile + 1) * offsets_per_tile);
     RIFFLE_NO_UNROLL
     for (Count row = tile * offsets_per_tile + team.lane(); row < end; row += Team::lanes) {
-      team.store_once(out.offsets + row, a.tag_rows.offsets[row]);
+      team.store_once(out.offsets + row, mirrors.matrix.offsets[row]);
     }
   }
 
@@ -51,22 +51,19 @@ struct FetchMirrors {
     Index columns[items];
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
-      columns[step] = present(step) ? team.load(a.keys + entry(step)) : 0;
+      columns[step] = present(step) ? team.load(mirrors.columns + entry(step)) : 0;
     copy_offsets(team, tile);
     Index rows[items];
-    find_entry_rows(team, scratch.marks, a.tag_rows, begin, first_row, last_row, rows);
+    find_entry_rows(team, scratch.marks, mirrors.matrix, begin, first_row, last_row, rows);
 
     RowSearch<Offset, Index> searches[items] = {};
     int wanted = 0;
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       if (!present(step)) continue;
-      searches[step] = mirrors.start_search(entry(step), rows[step], columns[step] - a.base);
+      if (out.columns != nullptr) team.store_once(out.columns + entry(step), columns[step]);
+      searches[step] = mirrors.start_search(entry(step), rows[step], columns[step] - mirrors.matrix.base);
       ++wanted;
-    }
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      if (present(step) && out.columns != nullptr) team.store_once(out.columns + entry(step), columns[step]);
     }
     if (!mirrors.finish_searches(team, searches, rows, wanted)) return;
 
