@@ -48,6 +48,11 @@ struct WideVectors {
     }
   }
 
+  /// Writes a whole, aligned cache line without reading it.
+  [[RIFFLE_WIDE_TARGET]] static void store_past_caches(void* line, const void* from) {
+    _mm512_stream_si512(static_cast<__m512i*>(line), _mm512_loadu_si512(from));
+  }
+
   /// Eight steps of which at most four differ from the one before, so that half a gather serves them all.
   struct Repeats {
     __m256i distinct;

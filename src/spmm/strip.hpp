@@ -16,6 +16,7 @@ struct StreamedOperands {
   const bool* twins;  ///< If not null, whether each row has the columns of the next.
   int lead;      ///< How many entries ahead the rows of x are prefetched, or 0 if a cache holds them all.
   bool streams;  ///< Whether y is written without first being fetched into the caches.
+  bool has_aligned_lines;
 
   template <class Device>
   static StreamedOperands of(const Product& product, const bool* twins) {
@@ -25,7 +26,8 @@ struct StreamedOperands {
     const Count lead = std::clamp<Count>(Tuning::prefetch_bytes / row_bytes, 1, Tuning::prefetch_entries);
     return {product, twins, product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
             y.rows_aligned_to(TeamOf<Device, 1>::streamed_alignment) && row_bytes % 64 == 0 &&
-                !product.update.reads_old() && y.rows * row_bytes >= Device::Tuning::least_streamed_bytes};
+                !product.update.reads_old() && y.rows * row_bytes >= Device::Tuning::least_streamed_bytes,
+            y.rows_aligned_to(64)};
   }
 };
 
@@ -38,6 +40,8 @@ struct Strip {
   static constexpr int most = Packs * Lanes::size;
   /// So few sums would wait for each other's additions.
   static constexpr bool is_narrow = Packs <= 2 && Contiguous;
+  /// A store that misses holds up those after it, so y is prefetched.
+  static constexpr int rows_ahead = 4;
   static constexpr bool is_widest = Packs == 8;
 
   struct Sums {
@@ -112,8 +116,8 @@ struct Strip {
   /// Sums some twin rows, or one row or part of it, of at most a group.
   template <int Rows>
   RIFFLE_INLINE void sum_group(Count begin, Count end, Sums (&totals)[Rows]) const {
-    if (Rows == 1 && is_widest && end - begin <= run_length)
-      return sum_runs<Rows, true>(begin, end, 0, totals);
+    if ((Rows > 1 || is_widest) && end - begin <= run_length)
+      return sum_runs<Rows, true>(begin, end, end - begin, totals);
     RIFFLE_UNROLL_ON_HOST
     for (int at = 0; at < Rows * Packs; ++at) totals[at / Packs].packs[at % Packs] = Lanes{};
     Count entry = begin;
@@ -163,9 +167,16 @@ struct Strip {
       }
       RIFFLE_UNROLL_ON_HOST
       for (int pack = 0; pack < Packs; ++pack) {
+        if constexpr (Bytes == 64) {
+          if (operands.streams && operands.has_aligned_lines) {
+            Team::Wide::store_past_caches(y + column_of(pack), &sums.packs[pack]);
+            continue;
+          }
+        }
         if (operands.streams) {
           team.store_past_caches(y + column_of(pack), sums.packs[pack].elements);
         } else {
+          if (Packs > 2) team.prefetch(y + column_of(pack) + rows_ahead * operands.product.y.row_stride);
           sums.packs[pack].store(y + column_of(pack));
         }
       }

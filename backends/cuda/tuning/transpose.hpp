@@ -15,9 +15,10 @@ struct CudaTuning::Transpose {
   static constexpr int look_back = 4;
 
   /// The search for mirror entries. More items keep more searches in flight, and take more registers.
+  /// More teams would leave a lane so few that it spills.
   static constexpr int mirror_lanes = 128;
   static constexpr int mirror_items = 4;
-  static constexpr int mirror_teams = 16;
+  static constexpr int mirror_teams = 12;
   /// Entries to a multiprocessor below which a search that fails wastes more than one that succeeds saves.
   static constexpr Count least_mirrored = 8192;
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
