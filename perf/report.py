@@ -107,7 +107,7 @@ def machine(results: Results) -> list[str]:
     runs = results.runs
     device = max(run["device_bandwidth"] for run in runs) / 1e9
     threads = sorted({run["threads"] for run in runs if run["host_bandwidth"]}, reverse=True)
-    host = [f"{host_bandwidth(results, count) / 1e9:.0f} GB/s on {count}" for count in threads]
+    host = [f"{host_bandwidth(runs, count) / 1e9:.0f} GB/s on {count}" for count in threads]
     versions = (f"{name} {version}" for run in runs for name, version in run["versions"].items())
     own = {time.name for cases in results.cases.values() for case in cases.values() for time in case.riffle}
     compared = {key: set(sums) for key, sums in results.checksums.items() if len(sums) > 1}

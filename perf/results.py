@@ -187,9 +187,11 @@ def read_journals(paths: Iterable[Path]) -> Results:
     for line in lines:
         if "run" in line:
             run = line["run"]
-            # Each process measures the bandwidth briefly. Floors rest on the median for its number of threads.
+            # Each process measures the bandwidth briefly. Floors rest on the median for its number of threads
+            # and its commit, since another commit's runs may come from another machine.
             if run["host_bandwidth"]:
-                host_scale = run["host_bandwidth"] / host_bandwidth(results, run["threads"])
+                alike = [other for other in results.runs if other["commit"] == run["commit"]]
+                host_scale = run["host_bandwidth"] / host_bandwidth(alike, run["threads"])
         elif "outcome" in line:
             add_outcome(results, line["outcome"], run, host_scale)
     add_recorded(results, next((run["gpu"] for run in results.runs if run["gpu"]), ""))
@@ -197,8 +199,8 @@ def read_journals(paths: Iterable[Path]) -> Results:
     return results
 
 
-def host_bandwidth(results: Results, threads: int) -> float:
-    alike = [run for run in results.runs if run["threads"] == threads and run["host_bandwidth"]]
+def host_bandwidth(runs: Iterable[dict[str, Any]], threads: int) -> float:
+    alike = [run for run in runs if run["threads"] == threads and run["host_bandwidth"]]
     return float(median(run["host_bandwidth"] for run in alike))
 
 
