@@ -53,6 +53,33 @@ struct WideVectors {
     _mm512_stream_si512(static_cast<__m512i*>(line), _mm512_loadu_si512(from));
   }
 
+  /// Rows of whole vectors that all start equally far into a cache line. A load that spans two lines and
+  /// misses holds up the next ones, so a row is read line by line, and its two partial lines share a vector.
+  /// The elements are then turned round by the same distance in every row.
+  struct Turn {
+    int bytes;
+
+    /// The first vector of a turned row that starts in the line `first`, and ends in the line `last`.
+    [[RIFFLE_WIDE_TARGET]] void load_ends(const void* first, const void* last, void* to) const {
+      using Line = char[64];
+      __m512 joined;
+      // In assembly, since C++ may not read the rest of those lines.
+      asm("vmovups %1, %0\n\tvmovups %2, %0%{%3%}"
+          : "=&v"(joined)
+          : "m"(*static_cast<const Line*>(first)), "m"(*static_cast<const Line*>(last)),
+            "Yk"(static_cast<__mmask16>((1 << bytes / 4) - 1)));
+      _mm512_storeu_ps(to, joined);
+    }
+
+    /// A vector of the row as it is stored, from the turned one at its place and the next, cyclically.
+    [[RIFFLE_WIDE_TARGET]] void straighten(const void* own, const void* next, void* to) const {
+      const __m512i places =
+          _mm512_add_epi32(_mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+                           _mm512_set1_epi32(bytes / 4));
+      _mm512_storeu_ps(to, _mm512_permutex2var_ps(_mm512_loadu_ps(own), places, _mm512_loadu_ps(next)));
+    }
+  };
+
   /// Eight steps of which at most four differ from the one before, so that half a gather serves them all.
   struct Repeats {
     __m256i distinct;
@@ -88,6 +115,8 @@ struct WideVectors {
 #else
 struct WideVectors {
   static constexpr bool compiled = false;
+
+  static bool exist() { return false; }
 };
 #endif
 

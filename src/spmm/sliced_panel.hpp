@@ -2,18 +2,19 @@
 // instructions and by the branches at the ends of rows, and a slice shares those among its rows.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 
-#include "primitives/locality.hpp"
 #include "spmm/strip.hpp"
-#include "spmv/sliced_matrix.hpp"
+#include "spmv/slice_tiles.hpp"
+#include "tuning/spmv.hpp"
 
 namespace riffle::detail {
 
 inline constexpr int sliced_panel_bytes = 64;
 
-/// The rows of x follow each other with no gap.
-template <class Device, class Product, bool Wide>
+/// The rows of x follow each other with no gap. `Turned` ones do not start their cache lines.
+template <class Device, class Product, bool Wide, bool Turned>
 struct SlicedPanel {
   using Value = typename Product::Value;
   using Index = typename Product::Index;
@@ -33,25 +34,25 @@ struct SlicedPanel {
   StreamedOperands<Product> operands;
   SliceTiles<Format, typename Product::Offset> tiles;
   Value* run_totals;
+  Value* copies;  ///< If not null, room for each worker's own x, in which the rows start their lines.
 
   /// Sums the pieces of the slots from `first` on. One that has ended reads zeros, since x may be infinite.
   template <ColumnCode Code>
-  RIFFLE_INLINE void sum_pieces(const Team& team, SliceHeader header, const Slot* slots, int first,
-                                Sums (&totals)[abreast]) const {
-    alignas(sliced_panel_bytes) static constexpr Value zeros[width] = {};
+  RIFFLE_INLINE void sum_pieces(const Line& line, const Value* x, SliceHeader header, const Slot* slots,
+                                int first, Sums (&totals)[abreast]) const {
+    alignas(sliced_panel_bytes) static constexpr Value zeros[2 * width] = {};
     const Value* values = tiles.slices.values(header) + first;
     const Index* origins = tiles.slices.origins(header);
     const auto* differences = tiles.slices.template differences<Code>(header) + first;
-    const Value* x = operands.product.x.data;
     const int steps = header.steps();
     const int shortest = slots[first + abreast - 1].length();
-    SlicePrefetcher<Device, Format> ahead(tiles, header);
+    SlicePrefetcher<Format> ahead(tiles, header, Device::Tuning::Spmm::slice_prefetch_bytes);
     for (int step = 0; step < steps;) {
       Lanes runs[abreast * packs];
       RIFFLE_UNROLL_ON_HOST
       for (Lanes& pack : runs) pack = Lanes{};
       const auto add_step = [&](bool masks) RIFFLE_INLINED {
-        ahead.step(team);
+        ahead.step(line.team);
         const Value* origin = Code == ColumnCode::full ? x : x + Count{origins[step]} * width;
         keep_in_register(origin);
         RIFFLE_UNROLL_ON_HOST
@@ -68,7 +69,7 @@ struct SlicedPanel {
           std::atomic_signal_fence(std::memory_order_seq_cst);
           const Lanes value = Lanes::filled(values[Count{step} * height + i]);
           for (int pack = 0; pack < packs; ++pack)
-            runs[i * packs + pack] += value * Lanes::load(row + pack * Lanes::size);
+            runs[i * packs + pack] += value * line.load_turned(row, pack, Turned);
         }
       };
       const int end = smaller(steps, step + run_length);
@@ -79,19 +80,20 @@ struct SlicedPanel {
     }
   }
 
-  RIFFLE_INLINE void multiply(const Team& team, const Line& line, Count slice, int first) const {
+  RIFFLE_INLINE void multiply(const Line& line, const Value* x, Count slice, int first) const {
     const SliceHeader header = tiles.slices.headers[slice];
     const Slot* slots = tiles.slices.slots + slice * height;
     Sums totals[abreast];
     RIFFLE_UNROLL_ON_HOST
     for (int at = 0; at < abreast * packs; ++at) totals[at / packs].packs[at % packs] = Lanes{};
     with_code(header.code(),
-              [&](auto code) RIFFLE_INLINED { sum_pieces<code>(team, header, slots, first, totals); });
+              [&](auto code) RIFFLE_INLINED { sum_pieces<code>(line, x, header, slots, first, totals); });
     const Count window = Format::first_piece_of_window(slice);
     RIFFLE_UNROLL_ON_HOST
     for (int i = 0; i < abreast; ++i) {
       const Slot slot = slots[first + i];
       if (!slot.present()) break;
+      if constexpr (Turned) line.straighten(totals[i].packs, totals[i]);
       if (window < tiles.first_run) {
         line.deliver(window + slot.place, totals[i]);
       } else {
@@ -103,6 +105,11 @@ struct SlicedPanel {
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const Line line{team, operands, 0, width};
     const auto [begin, end] = tiles.slices_of(tile);
+    const Value* x = operands.product.x.data - (Turned ? line.turn() : 0);
+    if (copies != nullptr) {
+      const Count size = operands.product.x.rows * width;
+      x = std::copy_n(x, size, copies + team.worker() * size) - size;
+    }
     for (Count slice = begin; slice < end; ++slice) {
       // A window's rows come in an order that the hardware cannot foresee.
       const Count ahead = slice * height + window_pieces;
@@ -110,7 +117,7 @@ struct SlicedPanel {
         for (int row = 0; row < height; ++row) team.prefetch(operands.product.y.at(ahead + row, 0));
       }
       RIFFLE_COLD_LOOP
-      for (int first = 0; first < height; first += abreast) multiply(team, line, slice, first);
+      for (int first = 0; first < height; first += abreast) multiply(line, x, slice, first);
     }
     RunningSum<Sums> groups;
     groups.clear();
@@ -126,54 +133,6 @@ struct SlicedPanel {
     });
     if (operands.streams) team.finish_stores_past_caches();
   }
-};
-
-/// A plan's second form of its matrix, for real values on a CPU.
-template <class Device, class Value, class Offset, class Index>
-class NarrowSpmm {
-  using Matrix = CsrRef<Value, Offset, Index>;
-  static constexpr int width = sliced_panel_bytes / sizeof(Value);
-
- public:
-  /// Slices do not prefetch x, and do not share the reads of twins.
-  static bool pays(const Matrix& a, const Buffer<bool>& twins) {
-    using Vectors = typename TeamOf<Device, 1>::Wide;
-    if constexpr (Vectors::compiled) {
-      if (Vectors::exist() && 2 * std::count(twins.data(), twins.data() + a.rows, true) > a.rows)
-        return false;
-    }
-    return a.nnz > 0 && !columns_are_scattered(a, Device::Tuning::Spmm::widest_sliced);
-  }
-  static bool takes(const DenseRef<const Value>& x, const DenseRef<Value>& y) {
-    return x.cols == width && x.row_stride == width && x.column_stride == 1 && y.column_stride == 1;
-  }
-
-  NarrowSpmm(const Device& device, const Matrix& a)
-      : slices_(device, a, {Op::none, SpmvLayout::slices}),
-        run_totals_(device, slices_.long_runs() * width) {}
-
-  void take_values(const Device& device, const Matrix& a) { slices_.take_values(device, a); }
-
-  void multiply(const Device& device, const DenseRef<const Value>& x, Update<Value> update,
-                const DenseRef<Value>& y) const {
-    using Product = PanelProduct<Value, Offset, Index>;
-    using Vectors = typename TeamOf<Device, 1>::Wide;
-    const auto operands =
-        StreamedOperands<Product>::template of<Device>({{}, false, x, update, y, {}, {}, {}}, nullptr);
-    const auto tiles = slices_.tiles(device);
-    const auto run = [&]<bool Wide>(std::bool_constant<Wide>) {
-      launch(device, "riffle::spmm::slices", tiles.count,
-             SlicedPanel<Device, Product, Wide>{operands, tiles, run_totals_.data()});
-    };
-    if constexpr (Vectors::compiled) {
-      if (Vectors::exist()) return run(std::true_type{});
-    }
-    run(std::false_type{});
-  }
-
- private:
-  SlicedMatrix<Device, Value, Offset, Index> slices_;
-  Buffer<Value> run_totals_;
 };
 
 }  // namespace riffle::detail

@@ -6,7 +6,7 @@
 #include <riffle/detail/kernels/spmv.hpp>
 
 #include "spmm/multiply_panels.hpp"
-#include "spmm/sliced_panel.hpp"
+#include "spmm/narrow_spmm.hpp"
 #include "spmm/twin_rows.hpp"
 #include "spmv/stored_matrix.hpp"
 

@@ -39,8 +39,7 @@ struct StreamedPanel {
     const Value* totals = group_totals(product, begin, begin);
     for (Count column = 0; column < product.y.cols; ++column) {
       const auto total = [&](Count group) { return totals[group * product.y.cols + column]; };
-      product.update(product.y.at(row, column), groups <= run_length ? sum_run(Count{0}, groups, total)
-                                                                     : fixed_order_sum(0, groups, total));
+      product.update(product.y.at(row, column), fixed_order_sum(0, groups, total));
     }
   }
 

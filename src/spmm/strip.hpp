@@ -17,6 +17,7 @@ struct StreamedOperands {
   int lead;      ///< How many entries ahead the rows of x are prefetched, or 0 if a cache holds them all.
   bool streams;  ///< Whether y is written without first being fetched into the caches.
   bool has_aligned_lines;
+  int x_turn;  ///< How many bytes into a cache line the rows of x start, if that is the same for all.
 
   template <class Device>
   static StreamedOperands of(const Product& product, const bool* twins) {
@@ -24,10 +25,14 @@ struct StreamedOperands {
     const auto& y = product.y;
     const Count row_bytes = y.cols * Count{sizeof(typename Product::Value)};
     const Count lead = std::clamp<Count>(Tuning::prefetch_bytes / row_bytes, 1, Tuning::prefetch_entries);
-    return {product, twins, product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
+    const bool x_turns = product.x.row_stride * sizeof(*y.data) % 64 == 0;
+    return {product,
+            twins,
+            product.x.rows * row_bytes <= Tuning::cached_bytes ? 0 : static_cast<int>(lead),
             y.rows_aligned_to(TeamOf<Device, 1>::streamed_alignment) && row_bytes % 64 == 0 &&
                 !product.update.reads_old() && y.rows * row_bytes >= Device::Tuning::least_streamed_bytes,
-            y.rows_aligned_to(64)};
+            y.rows_aligned_to(64),
+            x_turns ? static_cast<int>(reinterpret_cast<std::uintptr_t>(product.x.data) % 64) : 0};
   }
 };
 
@@ -71,6 +76,36 @@ struct Strip {
     });
   }
 
+  /// The widest packs read x in whole cache lines, from this many elements before each row.
+  [[nodiscard]] RIFFLE_INLINE int turn() const {
+    return Bytes == 64 ? operands.x_turn / static_cast<int>(sizeof(Value)) : 0;
+  }
+
+  /// A pack of the row of x that starts in `line`. `turned` says that it does not start the line.
+  [[nodiscard]] RIFFLE_INLINE Lanes load_turned(const Value* line, int pack, bool turned) const {
+    if constexpr (Bytes == 64) {
+      if (pack == 0 && turned) {
+        Lanes ends;
+        typename Team::Wide::Turn{operands.x_turn}.load_ends(line, line + most, &ends);
+        return ends;
+      }
+    }
+    return load(line, pack);
+  }
+
+  /// Puts the sums of turned rows in the order of their columns.
+  RIFFLE_INLINE void straighten(const Lanes* turned, Sums& sums) const {
+    RIFFLE_UNROLL_ON_HOST
+    for (int pack = 0; pack < Packs; ++pack) {
+      Lanes own = turned[pack];
+      if constexpr (Bytes == 64) {
+        const Lanes next = turned[(pack + 1) % Packs];
+        typename Team::Wide::Turn{operands.x_turn}.straighten(&own, &next, &own);
+      }
+      sums.packs[pack].elements = own.elements;
+    }
+  }
+
   /// Sums some runs of one length side by side, each `apart` entries after the last. `Twins` have the same
   /// columns. Only the sparse matrix says which rows of x come next, so the hardware cannot prefetch them.
   template <int Runs, bool Twins>
@@ -78,7 +113,7 @@ struct Strip {
     const Product& product = operands.product;
     const auto& a = product.a;
     const Count stride = product.x.row_stride;
-    const Value* x = product.x.at(-a.base, first);
+    const Value* x = product.x.at(-a.base, first) - turn();
     const Count last_run = (Runs - 1) * apart;
     const Count lead = Twins ? last_run + operands.lead : Runs * operands.lead;
     const auto* later = a.columns + smaller<Count>(lead, a.nnz - end - (Twins ? 0 : last_run));
@@ -87,7 +122,9 @@ struct Strip {
     Lanes sums[Runs * Packs];
     RIFFLE_UNROLL_ON_HOST
     for (Lanes& pack : sums) pack = Lanes{};
-    const auto add = [&](Count entry, bool prefetches) RIFFLE_INLINED {
+    const bool prefetches = Contiguous && operands.lead > 0;
+    const bool turned = turn() != 0;
+    for (Count entry = begin; entry < end; ++entry) {
       Lanes factors[Runs];
       RIFFLE_UNROLL_ON_HOST
       for (int run = 0; run < Runs; ++run) {
@@ -99,18 +136,17 @@ struct Strip {
       }
       RIFFLE_UNROLL_ON_HOST
       for (int pack = 0; pack < Packs; ++pack) {
+        Lanes read;
         RIFFLE_UNROLL_ON_HOST
         for (int run = 0; run < Runs; ++run) {
-          const Value* row = x + a.columns[entry + (Twins ? 0 : run * apart)] * stride;
-          sums[run * Packs + pack] += factors[run] * load(row, pack);
+          if (!Twins || run == 0)
+            read = load_turned(x + a.columns[entry + run * apart] * stride, pack, turned);
+          sums[run * Packs + pack] += factors[run] * read;
         }
       }
-    };
-    const bool prefetches = Contiguous && operands.lead > 0;
-    for (Count entry = begin; entry < end; ++entry) add(entry, prefetches);
+    }
     RIFFLE_UNROLL_ON_HOST
-    for (int at = 0; at < Runs * Packs; ++at)
-      result[at / Packs].packs[at % Packs].elements = sums[at].elements;
+    for (int run = 0; run < Runs; ++run) straighten(sums + run * Packs, result[run]);
   }
 
   /// Sums some twin rows, or one row or part of it, of at most a group.
@@ -154,6 +190,13 @@ struct Strip {
     }
   }
 
+  RIFFLE_INLINE void store_past_caches(Value* to, const Lanes& pack) const {
+    if constexpr (Bytes == 64) {
+      if (operands.has_aligned_lines) return Team::Wide::store_past_caches(to, &pack);
+    }
+    team.store_past_caches(to, pack.elements);
+  }
+
   RIFFLE_INLINE void deliver(Count row, Sums sums) const {
     const auto& update = operands.product.update;
     Value* y = operands.product.y.at(row, first);
@@ -167,14 +210,8 @@ struct Strip {
       }
       RIFFLE_UNROLL_ON_HOST
       for (int pack = 0; pack < Packs; ++pack) {
-        if constexpr (Bytes == 64) {
-          if (operands.streams && operands.has_aligned_lines) {
-            Team::Wide::store_past_caches(y + column_of(pack), &sums.packs[pack]);
-            continue;
-          }
-        }
         if (operands.streams) {
-          team.store_past_caches(y + column_of(pack), sums.packs[pack].elements);
+          store_past_caches(y + column_of(pack), sums.packs[pack]);
         } else {
           if (Packs > 2) team.prefetch(y + column_of(pack) + rows_ahead * operands.product.y.row_stride);
           sums.packs[pack].store(y + column_of(pack));

@@ -12,9 +12,10 @@
 
 namespace riffle::detail {
 
-/// For each row, whether the next is its twin.
+/// For each row, whether the next is its twin. Empty without the wide vectors that summing twins needs.
 template <class Device, class Offset, class Index>
 Buffer<bool> find_twin_rows(const Device& device, const PatternRef<Offset, Index>& a) {
+  if (!TeamOf<Device, 1>::Wide::exist()) return {};
   Buffer<bool> twins(device, a.rows);
   for_each(device, "riffle::spmm_plan::find_twins", a.rows, [a, has_twin = twins.data()](Count row) {
     const Count length = a.row_length(row);

@@ -16,7 +16,7 @@ struct LongRowsRef {
   Count huge_count;
   const Index* rows;
   const Offset* first_runs;  ///< One more than the rows.
-  const Index* huge;         ///< The places in `rows` of those with more than one run of runs.
+  const Index* huge;         ///< On a GPU, the places in `rows` of those with more than one run of runs.
 };
 
 template <class Offset, class Index>
@@ -31,7 +31,7 @@ class LongRows {
                           ListRow{{a, longer_than}, rows_.data(), totals.data()});
     const Count count = read_back(device, totals.data()).count;
     first_runs_ = Buffer<Offset>(device, count + 1);
-    huge_ = Buffer<Index>(device, smaller(count, a.nnz / group_length));
+    huge_ = Buffer<Index>(device, has_one_lane<Device> ? 0 : smaller(count, a.nnz / group_length));
     const RunCount run_count{a, rows_.data()};
     exclusive_scan<Offset>(
         device, "riffle::spmv_plan::runs", count, run_count,
@@ -87,7 +87,7 @@ class LongRows {
       first_runs[place] = first;
       if (place == count) {
         totals->runs = first;
-      } else if (run_count(place) > run_length) {
+      } else if (!has_one_lane<Device> && run_count(place) > run_length) {
         huge[Access<Device>::atomic_add(&totals->huge_count, 1)] = static_cast<Index>(place);
       }
     }

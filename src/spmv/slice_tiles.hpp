@@ -47,12 +47,12 @@ struct SliceTiles {
 };
 
 /// Prefetches the slices ahead at the pace at which one is used, unless the caches hold them.
-template <class Device, class Format>
+template <class Format>
 class SlicePrefetcher {
  public:
   template <class Tiles>
-  RIFFLE_INLINE SlicePrefetcher(const Tiles& tiles, SliceHeader header)
-      : ahead_(tiles.slices.bytes + header.start() + Device::Tuning::Spmv::prefetch_bytes),
+  RIFFLE_INLINE SlicePrefetcher(const Tiles& tiles, SliceHeader header, int lead_bytes)
+      : ahead_(tiles.slices.bytes + header.start() + lead_bytes),
         pace_(tiles.are_cached ? 0 : Format::size_of(header) / larger(header.steps(), 1)) {}
 
   template <class Team>

@@ -35,7 +35,7 @@ struct SlicesByOneLane {
                                const ReadX& read_x) const {
     const Value* values = product.slices.values(header);
     const int steps = header.steps();
-    SlicePrefetcher<Device, Format> ahead(tiles, header);
+    SlicePrefetcher<Format> ahead(tiles, header, Device::Tuning::Spmv::prefetch_bytes);
     for (int step = 0; step < steps;) {
       Sums runs[packs] = {};
       for (const int end = smaller(steps, step + run_length); step < end; ++step, values += height) {
@@ -133,9 +133,8 @@ struct SlicesByOneLane {
       }
     }
     tiles.finish_long_rows(team, begin, end, [&](Count row, Count first, Count last) RIFFLE_INLINED {
-      const auto total = [&](Count run) { return product.run_totals[run]; };
-      product.update(product.y + row, last - first <= run_length ? sum_run(first, last, total)
-                                                                 : fixed_order_sum(first, last, total));
+      product.update(product.y + row,
+                     fixed_order_sum(first, last, [&](Count run) { return product.run_totals[run]; }));
     });
   }
 };

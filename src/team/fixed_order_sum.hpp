@@ -98,6 +98,7 @@ class RunTotals {
 /// Any number of terms, by one lane.
 template <class Term>
 RIFFLE_INLINE auto fixed_order_sum(Count begin, Count end, const Term& term) {
+  if (end - begin <= run_length) return sum_run(begin, end, term);
   RunningSum<decltype(term(begin))> groups;
   groups.clear();
   for (; begin < end; begin += group_length)

@@ -174,6 +174,39 @@ TEST_CASE("spmm plan: a cache line of columns, with every kind of slice and an i
   });
 }
 
+TEST_CASE("spmm: rows of x that start at each place in a cache line", "[spmm]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(9);
+    constexpr Count line = 64 / sizeof(Value);
+    // A plan copies an x of few rows, and reads one of many where it lies.
+    for (const Count cols : {20, 3000}) {
+      const auto a = matrix_from<Value>(
+          random, 300, cols,
+          [&](Count row) { return row == 200 ? 2500 : below(random, 3) * below(random, 40); },
+          [&](Count) { return below(random, cols); });
+      for (Count first = 0; first < line; ++first) {
+        const Count width = line * std::array{1, 1, 1, 2, 1, 7, 1, 17}[first % 8];
+        INFO(cols << " rows of x with " << width << " columns, from element " << first);
+        auto x = random_dense<Value>(random, cols, width, Storage::by_rows);
+        x.first = first;
+        x.elements.insert(x.elements.begin(), first, Value(std::numeric_limits<float>::quiet_NaN()));
+        const auto y = random_dense<Value>(random, a.rows, width, Storage::by_rows);
+        const auto expected = reference_spmm(a, Side::left, x, y, {}).elements;
+        for_each_backend(Size::large, [&](const auto& exec) {
+          const auto matrix = upload<Offset, Index>(exec, a);
+          const auto x_array = upload(exec, x.elements);
+          const auto plain = upload(exec, y.elements);
+          const auto planned = upload(exec, y.elements);
+          spmm(exec, matrix, x.over(x_array), y.over(plain));
+          spmm_plan(exec, matrix).run(exec, x.over(x_array), y.over(planned));
+          REQUIRE_SAME_BITS(download(exec, plain), expected);
+          REQUIRE_SAME_BITS(download(exec, planned), expected);
+        });
+      }
+    }
+  });
+}
+
 TEST_CASE("spmm: a result too large for the caches, wider than a launch takes", "[spmm]") {
   Random random(4);
   const auto a = random_matrix<double>(random, 4200, 30, 2);

@@ -20,6 +20,14 @@ struct HostTuning::Spmm {
   static constexpr int shortest_twin = 12;
   /// A plan keeps slices for narrow operands unless more columns than this come at random.
   static constexpr Count widest_sliced = 1 << 17;
+  /// How far ahead those slices are prefetched. Further, they would push x out of the first-level cache.
+  static constexpr int slice_prefetch_bytes = 4096;
+  /// A narrow x whose rows straddle cache lines takes twice the reads. If a core's cache holds it twice, and
+  /// its rows are read often, this many tiles each take an aligned copy. Otherwise zero.
+  static Count copying_tiles(int workers, Count nnz, Count cols) {
+    if (cols > 12000 || nnz < 6 * cols * workers) return 0;
+    return (nnz / (64 * cols * workers) + 1) * workers;
+  }
   /// Limits on how far ahead the rows of x are prefetched.
   static constexpr int prefetch_bytes = 8 << 10;
   static constexpr int prefetch_entries = 32;
