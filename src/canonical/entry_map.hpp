@@ -26,12 +26,23 @@ template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> canonical_map(const Device& device, const PatternRef<Offset, Index>& a) {
   EntryMap<Offset, Index> map;
   map.sources = Buffer<Offset>(device, a.nnz);
+  const auto allocate = [&](Count nnz) {
+    const CsrShape shape{a.rows, a.cols, nnz, a.base, a.facts.longest_row};
+    map.offsets = Buffer<Offset>(device, a.rows + 1);
+    map.columns = Buffer<Index>(device, nnz);
+    map.source_offsets = Buffer<Offset>(device, nnz < a.nnz ? nnz + 1 : 0);
+    map.pattern = {a.rows, a.cols, nnz, map.offsets.data(), map.columns.data(), a.base, shape.facts()};
+    return CsrArrays<Offset, Offset, Index>{map.offsets.data(), map.columns.data(), map.sources.data()};
+  };
+  if constexpr (has_one_lane<Device>) {
+    if (const auto moves = find_sorting_moves(device, a); moves.size() > 0) {
+      const auto position = [](Count entry) { return static_cast<Offset>(entry); };
+      apply_sorting_moves(device, a, moves.data(), position, allocate(a.nnz));
+      return map;
+    }
+  }
   const auto rows = sorted_rows(device, a, Payload::positions(map.sources.data()));
-  const CsrShape shape{a.rows, a.cols, rows.count(), a.base, a.facts.longest_row};
-  map.offsets = Buffer<Offset>(device, a.rows + 1);
-  map.columns = Buffer<Index>(device, shape.nnz);
-  map.source_offsets = Buffer<Offset>(device, shape.nnz < a.nnz ? shape.nnz + 1 : 0);
-  map.pattern = {a.rows, a.cols, shape.nnz, map.offsets.data(), map.columns.data(), a.base, shape.facts()};
+  allocate(rows.count());
   rows.write_offsets(device, map.offsets.data());
   for_each(device, "riffle::canonical::list_groups", a.nnz + 1,
            ListGroups<Offset, Index>{rows.bitmap(), a.nnz, rows.keys(), map.columns.data(),

@@ -3,6 +3,7 @@
 
 #include <riffle/detail/kernels/transpose.hpp>
 
+#include "canonical/short_rows.hpp"
 #include "transpose/collect_and_merge.hpp"
 #include "transpose/grouped_map.hpp"
 #include "transpose/grouping.hpp"
@@ -32,12 +33,21 @@ void move_entries(const Device& device, const PatternRef<Offset, Index>& a,
   group_by_key(device, entries, out);
 }
 
+/// A transpose needs no order in the rows, but must know that they hold no column twice.
+template <class Device, class Offset, class Index>
+bool lacks_duplicates([[maybe_unused]] const Device& device, const PatternRef<Offset, Index>& a) {
+  if constexpr (has_one_lane<Device>) return a.facts.canonical || find_sorting_moves(device, a).size() > 0;
+  return a.facts.canonical;
+}
+
 template <class Device, class Value, class Offset, class Index>
 void transpose(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op,
                CsrSink<Value, Offset, Index>& result, TransposeMethod method) {
   WorkspaceCsr<Device, Value, Offset, Index> canonical(device);
-  if (!a.facts.canonical) canonicalize(device, a, canonical);
-  const CsrRef<Value, Offset, Index> input = a.facts.canonical ? a : canonical.ref();
+  const bool is_ready =
+      method == TransposeMethod::automatic ? lacks_duplicates(device, a.pattern()) : a.facts.canonical;
+  if (!is_ready) canonicalize(device, a, canonical);
+  const CsrRef<Value, Offset, Index> input = is_ready ? a : canonical.ref();
 
   const auto entries = keyed_by_column(input.pattern(), input.values, conjugates(op));
   const auto out = result.allocate("transpose", transposed_shape(input.pattern()));
@@ -64,7 +74,7 @@ EntryMap<Offset, Index> transpose_positions(const Device& device, const PatternR
                                             Count sources) {
   auto map = allocate_map<Offset, Index>(device, transposed_shape(a), sources);
   move_entries(device, a, keyed_by_column<Offset>(a, nullptr), arrays_of(map));
-  if (a.facts.canonical) return map;
+  if (lacks_duplicates(device, a)) return map;
   return join_duplicates(device, map.pattern, map.sources.data());
 }
 

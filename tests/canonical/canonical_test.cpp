@@ -1,8 +1,37 @@
+#include <numeric>
 #include <riffle/canonicalize.hpp>
+#include <riffle/transpose.hpp>
 
 #include "support/support.hpp"
 
 namespace riffle::test {
+namespace {
+
+template <class Offset, class Index, class Value>
+void check_canonical_forms(const Csr<Value>& a, IndexBase base, Size size) {
+  const auto expected = reference::canonical(a);
+  for_each_backend(size, [&]<class Exec>(const Exec& exec) {
+    const auto matrix = upload<Offset, Index>(exec, a, base);
+    const auto result = canonicalize(exec, matrix);
+    CHECK(result.is_canonical());
+    CHECK(result.base() == matrix.base());
+    CHECK(canonical_nnz(exec, matrix) == expected.nnz());
+    REQUIRE_SAME_BITS(download(exec, result), expected);
+    if (a.cols <= 3000)
+      REQUIRE_SAME_BITS(download(exec, transpose(exec, matrix)), reference::transposed(expected));
+
+    const auto device = detail::device_of(exec);
+    const auto input = matrix.template ref<Exec>();
+    const auto map = detail::canonical_map(device, input.pattern());
+    const auto values = upload(exec, std::vector<Value>(expected.nnz()));
+    detail::apply_map(device, map, input.values, detail::kernel_pointer(values.data()), Op::conjugate);
+    const auto mapped = csr_matrix(exec, a.rows, a.cols, map.pattern.nnz, map.pattern.offsets,
+                                   map.pattern.columns, values.data(), {.base = matrix.base()});
+    REQUIRE_SAME_BITS(download(exec, mapped), reference::conjugated(expected));
+  });
+}
+
+}  // namespace
 
 TEST_CASE("canonicalize: any valid matrix equals the reference, directly and through a map", "[canonical]") {
   for_each_type([]<class Value, class Offset, class Index>() {
@@ -13,25 +42,34 @@ TEST_CASE("canonicalize: any valid matrix equals the reference, directly and thr
       auto a = matrix_from<Value>(random, round == 4 ? 0 : 700, cols, length,
                                   [&](Count) { return below(random, cols); });
       for (Value& value : a.values) value = below(random, 4) == 0 ? -Value{} : value;
-      const auto expected = reference::canonical(a);
-      for_each_backend([&]<class Exec>(const Exec& exec) {
-        const auto matrix =
-            upload<Offset, Index>(exec, round == 3 ? expected : a, static_cast<IndexBase>(round % 2));
-        const auto result = canonicalize(exec, matrix);
-        CHECK(result.is_canonical());
-        CHECK(result.base() == matrix.base());
-        CHECK(canonical_nnz(exec, matrix) == expected.nnz());
-        REQUIRE_SAME_BITS(download(exec, result), expected);
+      check_canonical_forms<Offset, Index>(round == 3 ? reference::canonical(a) : a,
+                                           static_cast<IndexBase>(round % 2), Size::small);
+    }
+  });
+}
 
-        const auto device = detail::device_of(exec);
-        const auto input = matrix.template ref<Exec>();
-        const auto map = detail::canonical_map(device, input.pattern());
-        const auto values = upload(exec, std::vector<Value>(expected.nnz()));
-        detail::apply_map(device, map, input.values, detail::kernel_pointer(values.data()), Op::conjugate);
-        const auto mapped = csr_matrix(exec, a.rows, a.cols, map.pattern.nnz, map.pattern.offsets,
-                                       map.pattern.columns, values.data(), {.base = matrix.base()});
-        REQUIRE_SAME_BITS(download(exec, mapped), reference::conjugated(expected));
-      });
+TEST_CASE("canonicalize: shuffled short rows, with no duplicate and with one", "[canonical]") {
+  for_each_type([]<class Value, class Offset, class Index>() {
+    Random random(2);
+    for (const Count longest : {1, 7, 8, 9, 128, 129}) {
+      for (const bool spoilt : {false, true}) {
+        INFO("rows of up to " << longest << (spoilt ? ", one with a duplicate" : ""));
+        Csr<Value> a{40000 / longest, 200};
+        std::vector<Count> columns(a.cols);
+        std::iota(columns.begin(), columns.end(), 0);
+        const Count spoilt_row = spoilt ? below(random, a.rows) : -1;
+        for (Count row = 0; row < a.rows; ++row) {
+          const Count length = row % 5 == 0 ? longest : below(random, longest);
+          for (Count at = 0; at < length; ++at)
+            std::swap(columns[at], columns[at + below(random, a.cols - at)]);
+          if (row % 10 == 0) std::sort(columns.begin(), columns.begin() + length, std::greater());
+          for (Count at = 0; at < length; ++at) a.push(columns[at], random_value<Value>(random));
+          for (int copy = 0; row == spoilt_row && copy < 2; ++copy)
+            a.push(columns[0], random_value<Value>(random));
+          a.end_row();
+        }
+        check_canonical_forms<Offset, Index>(a, static_cast<IndexBase>(longest % 2), Size::large);
+      }
     }
   });
 }

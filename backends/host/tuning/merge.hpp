@@ -22,6 +22,8 @@ struct HostTuning::Merge {
   /// The fewest entries worth a tile when there are too few to give every worker full ones.
   static constexpr int least_window = 2048;
   static constexpr int paired_waves = 0;
+  /// A matrix's rows up to this length are sorted by counting, whose cost for each entry grows with the row.
+  static constexpr int longest_counted_row = 128;
 };
 
 }  // namespace riffle::detail
