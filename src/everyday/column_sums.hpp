@@ -14,6 +14,7 @@ struct PlainTerms {
   RIFFLE_INLINE auto operator()(Count /*row*/) const {
     return [this](Count entry) { return reducer.term(0, entry, reducer.load(entry)); };
   }
+  [[nodiscard]] RIFFLE_INLINE const auto* values() const { return reducer.values; }
 };
 
 template <class Reducer>

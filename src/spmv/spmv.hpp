@@ -13,15 +13,16 @@ namespace riffle::detail {
 
 template <class Value, class Scalar>
 struct ScaledByRow {
-  const Value* values;
+  const Value* factors;
   bool conjugated;
   const Scalar* x;
 
   RIFFLE_INLINE auto operator()(Count row) const {
     return [this, factor = x[row]](Count entry) {
-      return as_factor<Scalar>(values[entry], conjugated) * factor;
+      return as_factor<Scalar>(factors[entry], conjugated) * factor;
     };
   }
+  [[nodiscard]] RIFFLE_INLINE const Value* values() const { return factors; }
 };
 
 template <class Scalar>

@@ -1,6 +1,7 @@
 // The row of each entry in a tile of consecutive entries, whatever the row lengths.
 #pragma once
 
+#include "team/scan.hpp"
 #include "team/search.hpp"
 
 namespace riffle::detail {
@@ -20,6 +21,28 @@ struct RowOffsets {
   /// Gives the last row for an entry past the end.
   [[nodiscard]] RIFFLE_INLINE Count row_of(Count entry) const { return row_of(entry, 0, rows - 1); }
 };
+
+struct RowBracket {
+  Count first;
+  Count last;
+};
+
+/// Rows around those of two entries, near enough for `find_entry_rows`. All lanes probe at once, so that this
+/// takes one or two round trips to memory. A barrier must pass before `scan` is used again.
+template <class Team, class Offset>
+RIFFLE_INLINE RowBracket bracket_rows(const Team& team, ScanScratch<Team, int>& scan,
+                                      const RowOffsets<Offset>& matrix, Count first_entry, Count last_entry) {
+  for (RowBracket rows{0, matrix.rows - 1};; team.sync()) {
+    const Count step = (rows.last - rows.first) / Team::lanes + 1;
+    const Count row = rows.first + team.lane() * step;
+    const Count begin = row <= rows.last ? matrix.begin(row) : largest<Count>;
+    const int passed =
+        team_prefix(team, scan, (begin <= first_entry ? 1 : 0) + (begin <= last_entry ? 1 << 16 : 0)).total;
+    rows = {rows.first + (passed % (1 << 16) - 1) * step,
+            smaller(rows.last, rows.first + (passed >> 16) * step - 1)};
+    if (step <= Team::lanes || rows.last - rows.first > step * Team::lanes / 4) return rows;
+  }
+}
 
 /// The slot of a lane's item when each warp takes consecutive slots, one for each lane at each step.
 template <int Items, class Team>

@@ -47,6 +47,12 @@ RIFFLE_INLINE Count nearby_partition_point(Count begin, Count end, Before before
   return partition_point(begin, smaller(end, begin + step - 1), before);
 }
 
+/// The nth of a sequence of places that spreads evenly over `size`, however short it is. It steps by the
+/// golden ratio, since equal steps could meet rows of one length at one place.
+RIFFLE_INLINE Count sampled_place(unsigned nth, Count size) {
+  return static_cast<Count>(nth * 0x9E3779B1U * 0x1p-32 * static_cast<double>(size));
+}
+
 /// How many of the first `diagonal` outputs of a stable merge come from the left run. Ties go to the
 /// left: `right_first(i, j)` tells whether right[j] strictly precedes left[i].
 template <class Position, class RightFirst>

@@ -80,15 +80,23 @@ struct FinishPulledColumn {
   }
 };
 
-/// As `sum_columns`, if the pattern is symmetric, and its rows are short and not scattered. Waits.
+enum class Pulled : std::uint8_t {
+  all,       ///< Every column is finished.
+  too_long,  ///< The pattern looks symmetric and local, but some rows are too long for a lane.
+  no,
+};
+
+/// As `sum_columns`, if a large pattern is symmetric, and its rows are short and not scattered. May wait.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
-bool pull_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
-                  const Finish& finish) {
+Pulled pull_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
+                    const Finish& finish) {
   using Scalar = decltype(terms_of(0)(0));
   using Tuning = typename Device::Tuning::Transpose::Pull;
-  if (a.rows != a.cols || !Tuning::pays(a.rows / device.workers(), a.facts.longest_row)) return false;
-  const Buffer<Scalar> sums(device, a.cols);
+  if (a.rows != a.cols || a.nnz < Tuning::least_entries * device.workers()) return Pulled::no;
   const MirrorAttempt<Offset, Index> attempt(device, a, divide_up<Count>(a.nnz, Tuning::samples));
+  if (!Tuning::pays(a.rows / device.workers(), a.facts.longest_row))
+    return attempt.succeeded(device) ? Pulled::too_long : Pulled::no;
+  const Buffer<Scalar> sums(device, a.cols);
   const auto pull = [&]<class Shape>(Shape /*type*/) {
     launch(device, "riffle::pull_columns", divide_up<Count>(a.cols, Tuning::lanes),
            PullColumns<Device, Shape, Scalar, Offset, Index, TermsOf>{attempt.mirrors(), attempt.tiles(),
@@ -98,7 +106,7 @@ bool pull_columns(const Device& device, const PatternRef<Offset, Index>& a, cons
   for_each(
       device, "riffle::pull_columns::finish", a.cols,
       FinishPulledColumn<Scalar, Finish>{attempt.mirrors().report, attempt.tiles(), sums.data(), finish});
-  return attempt.succeeded(device);
+  return attempt.succeeded(device) ? Pulled::all : Pulled::no;
 }
 
 }  // namespace riffle::detail

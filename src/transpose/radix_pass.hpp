@@ -2,7 +2,7 @@
 // digit in scratch, and learns from the tiles before it where each digit's run goes.
 #pragma once
 
-#include "team/scan.hpp"
+#include "team/digit_ranks.hpp"
 #include "transpose/group_by_key.hpp"
 
 namespace riffle::detail {
@@ -38,7 +38,6 @@ struct RadixPass {
   static constexpr int items = Tuning::radix_items * 8 / larger<int>(sizeof(Payload), 2 * sizeof(Index));
   static constexpr int tile_size = Team::lanes * items;
   static constexpr int most_bins = 1 << Tuning::digit_bits;
-  static_assert(most_bins <= Team::lanes, "each bin has a lane");
 
   /// Zero while pending, then one more than the tile's own count, then `running` more than the place
   /// where the next tile's run starts.
@@ -48,7 +47,7 @@ struct RadixPass {
   struct Scratch {
     union {
       struct {
-        std::uint16_t counts[Team::warps][most_bins];
+        DigitRanks<Team, Tuning::digit_bits> ranks;
         Index marks[tile_size];
       } ranking;
       struct {
@@ -72,41 +71,18 @@ struct RadixPass {
   Link* links;
   const Index* tile_rows;
 
-  /// Counts each warp's entries by bin, and gives each entry the number before it in its warp and bin.
-  RIFFLE_INLINE void rank_in_warp(const Team& team, Scratch& scratch, const Index (&keys)[items],
-                                  int (&slots)[items]) const {
-    const auto warp = team.warp();
-    std::uint16_t* counts = scratch.ranking.counts[team.warp_index()];
-    for (int bin = warp.lane(); bin < digit.bins(); bin += Team::Warp::lanes) counts[bin] = 0;
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      const int bin = digit.of(keys[step]);
-      const std::uint32_t peers = warp.template match_small<Tuning::digit_bits>(bin);
-      warp.sync();
-      slots[step] = counts[bin] + count_bits(peers & warp.lanes_below());
-      warp.sync();
-      if (peers >> warp.lane() == 1) counts[bin] = static_cast<std::uint16_t>(slots[step] + 1);
-    }
-  }
-
   /// Turns the counts into each warp's first slot in each bin. Returns the size of this lane's bin.
   RIFFLE_INLINE int lay_out_bins(const Team& team, Scratch& scratch, Count tile) const {
     const int bin = team.lane();
     int count = 0;
     if (bin < digit.bins()) {
-      RIFFLE_UNROLL
-      for (int warp = 0; warp < Team::warps; ++warp) count += scratch.ranking.counts[warp][bin];
+      count = scratch.ranking.ranks.size_of(bin);
       if (tile > 0) team.atomic_store(links + (tile << digit.bits) + bin, count + 1);
     }
-    int slot = team_prefix(team, scratch.scan, count).before;
+    const int slot = team_prefix(team, scratch.scan, count).before;
     if (bin < digit.bins()) {
       scratch.bin_starts[bin] = static_cast<std::uint16_t>(slot);
-      RIFFLE_UNROLL
-      for (int warp = 0; warp < Team::warps; ++warp) {
-        const int own = scratch.ranking.counts[warp][bin];
-        scratch.ranking.counts[warp][bin] = static_cast<std::uint16_t>(slot);
-        slot += own;
-      }
+      scratch.ranking.ranks.place(bin, slot);
     }
     return count;
   }
@@ -197,14 +173,12 @@ struct RadixPass {
 
     // Sort keys and tags into scratch.
     int slots[items];
-    rank_in_warp(team, scratch, keys, slots);
+    const auto bin_of = [&](int step) { return digit.of(keys[step]); };
+    scratch.ranking.ranks.rank_in_warp(team, digit.bins(), items, bin_of, slots);
     team.sync();
     const int count = lay_out_bins(team, scratch, tile);
     team.sync();
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      slots[step] += scratch.ranking.counts[team.warp_index()][digit.of(keys[step])];
-    }
+    scratch.ranking.ranks.rank_in_team(team, items, bin_of, slots);
     team.sync();
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {

@@ -33,6 +33,7 @@ struct ScatterColumns {
   using Team = TeamOf<Device, 1>;
   using Scratch = NoScratch;
   static constexpr int lead = Device::Tuning::Transpose::Scatter::lead;
+  static constexpr int row_lead = Device::Tuning::Transpose::Scatter::row_lead;
 
   PatternRef<Offset, Index> a;
   TermsOf terms_of;
@@ -42,12 +43,21 @@ struct ScatterColumns {
   const Count* band_starts;
   const BandSums<Scalar, Offset>* all_sums;
   bool is_scattered;
+  bool prefetches;
 
   /// The first entry of a row in or after `column`. The choice of half is a move, not a branch to predict.
   [[nodiscard]] RIFFLE_INLINE Count first_from(Count begin, Count end, Count column) const {
     for (Count size = end - begin; size > 1; size -= size / 2)
       begin += a.column(begin + size / 2 - 1) < column ? size / 2 : 0;
     return begin + (a.column(begin) < column ? 1 : 0);
+  }
+
+  RIFFLE_INLINE void prefetch_entries(Count begin, Count end) const {
+    for (; prefetches && begin < end; begin += 16) {
+      Team::prefetch(a.columns + begin);
+      Team::prefetch(terms_of.values() + begin);
+      Team::prefetch(terms_of.values() + begin + 8);
+    }
   }
 
   /// The flags say whether the rows may pass the band's first and last column. A row's terms go to different
@@ -59,6 +69,7 @@ struct ScatterColumns {
       Count begin = own.a.row_begin(row);
       Count end = own.a.row_end(row);
       const auto term = own.terms_of(row);
+      own.prefetch_entries(begin + row_lead, smaller(end, begin + row_lead / 2) + row_lead);
       if constexpr (Below && !Above) {
         while (begin < end-- && own.a.column(end) >= first) sums.add(own.a.column(end), term(end));
       } else {
@@ -106,14 +117,13 @@ struct ScatterColumns {
 
 /// As `sum_columns`, if the rows reach into few bands.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
-bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
-                     const Finish& finish) {
+bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a,
+                     const ColumnSample<Index>& sample, const TermsOf& terms_of, const Finish& finish) {
   using Tuning = typename Device::Tuning::Transpose::Scatter;
   using Scalar = decltype(terms_of(0)(0));
   using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
-  const Count bands = std::min<Count>({device.workers(), divide_up<Count>(a.nnz, Tuning::least_band_entries),
-                                       divide_up<Count>(a.cols, Tuning::least_band_columns)});
-  const std::vector<Count> starts = balance_bands(a, bands);
+  const Count bands = smaller<Count>(device.workers(), Tuning::most_bands(a.nnz, a.cols));
+  const std::vector<Count> starts = sample.band_starts(bands);
   const Count block_rows =
       smaller(divide_up(a.rows, bands * Tuning::row_blocks_per_band), Tuning::most_block_rows);
   std::vector<ColumnSpan> spans(divide_up(a.rows, block_rows), {0, a.cols - 1});
@@ -135,7 +145,8 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a, c
   const BandSums<Scalar, Offset> sums(device, a.rows, a.cols, bands);
   launch(device, "riffle::scatter_columns", bands,
          Kernel{a, terms_of, finish, block_rows, spans.data(), starts.data(), &sums,
-                columns_are_scattered(a, Tuning::cached_columns)});
+                columns_are_scattered(a, Tuning::cached_columns),
+                Tuning::prefetches_rows(a.rows, a.nnz, bands)});
   return true;
 }
 

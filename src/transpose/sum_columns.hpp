@@ -2,7 +2,8 @@
 #pragma once
 
 #include "transpose/pull_columns.hpp"
-#include "transpose/route_columns.hpp"
+#include "transpose/route_by_one_lane.hpp"
+#include "transpose/route_by_teams.hpp"
 #include "transpose/scatter_columns.hpp"
 
 namespace riffle::detail {
@@ -14,11 +15,15 @@ bool sum_columns(const Device& device, const PatternRef<Offset, Index>& a, const
                  const Finish& finish) {
   if (!a.facts.canonical || a.nnz == 0) return false;
   if constexpr (has_one_lane<Device>) {
-    if (!scatter_columns(device, a, terms_of, finish))
-      ColumnRouter<Device, decltype(terms_of(0)(0)), Offset, Index>(device, a).run(device, terms_of, finish);
+    using Router = ColumnRouter<Device, decltype(terms_of(0)(0)), Offset, Index>;
+    const ColumnSample<Index> sample(a, Router::bands_for(device, a));
+    if (!scatter_columns(device, a, sample, terms_of, finish))
+      Router(device, a, sample).run(device, terms_of, finish);
     return true;
   } else {
-    return pull_columns(device, a, terms_of, finish);
+    // Mirroring transposes a symmetric pattern in less time than its terms take to deal.
+    const Pulled pulled = pull_columns(device, a, terms_of, finish);
+    return pulled == Pulled::all || (pulled == Pulled::no && route_by_teams(device, a, terms_of, finish));
   }
 }
 

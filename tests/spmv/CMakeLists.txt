@@ -1,1 +1,1 @@
-target_sources(riffle_tests PRIVATE spmv_test.cpp)
+target_sources(riffle_tests PRIVATE spmv_test.cpp transposed_test.cpp)

@@ -1,10 +1,7 @@
-#include "reference/spmv.hpp"
-
 #include <riffle/memory.hpp>
-#include <riffle/spmv_plan.hpp>
 #include <thread>
 
-#include "support/support.hpp"
+#include "spmv/checks.hpp"
 
 namespace riffle::test {
 namespace {
@@ -12,41 +9,7 @@ namespace {
 using Vector = std::vector<double>;
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
-constexpr std::array layouts{SpmvLayout::rows, SpmvLayout::slices, SpmvLayout::slices_with_hot_columns};
-
 const Csr<double> two_by_three{2, 3, {0, 2, 3}, {0, 2, 1}, {1, 2, 3}};
-
-template <class Offset = int, class Index = int, class Value, class Scalar>
-void check_product(const Csr<Value>& a, const std::vector<Scalar>& x, const std::vector<Scalar>& y,
-                   const ProductOptions<Scalar>& options, const std::vector<Scalar>& expected,
-                   IndexBase base = IndexBase::zero, Size size = Size::small) {
-  for_each_backend(size, [&](const auto& exec) {
-    const auto matrix = upload<Offset, Index>(exec, a, base);
-    const auto input = upload(exec, x);
-    const auto plain = upload(exec, y);
-    spmv(exec, matrix, input, plain, options);
-    REQUIRE_SAME_BITS(download(exec, plain), expected);
-    for (const SpmvLayout layout : layouts) {
-      INFO("layout " << static_cast<int>(layout));
-      const auto planned = upload(exec, y);
-      spmv_plan(exec, matrix, {options.op, layout}).run(exec, input, planned, {options.alpha, options.beta});
-      REQUIRE_SAME_BITS(download(exec, planned), expected);
-    }
-  });
-}
-
-template <class Offset = int, class Index = int, class Vectors = void, class Value>
-void check_against_reference(Random& random, const Csr<Value>& a, Op op = Op::none, Size size = Size::small) {
-  using Scalar = std::conditional_t<std::is_void_v<Vectors>, Value, Vectors>;
-  Csr<Value> applied = transposes(op) ? reference::transposed(a) : a;
-  if (conjugates(op)) applied = reference::conjugated(applied);
-  const auto x = random_values<Scalar>(random, applied.cols);
-  const auto y = random_values<Scalar>(random, applied.rows);
-  const auto alpha = random_value<Scalar>(random);
-  const Scalar beta = below(random, 2) == 0 ? Scalar(0) : random_value<Scalar>(random);
-  check_product<Offset, Index>(a, x, y, {alpha, beta, op}, reference::spmv(applied, x, y, alpha, beta),
-                               static_cast<IndexBase>(below(random, 2)), size);
-}
 
 Csr<double> with_row_lengths(Random& random, const std::vector<Count>& lengths, Count cols = 5000) {
   return matrix_from<double>(
@@ -172,114 +135,6 @@ TEST_CASE("spmv: wrong sizes and overlap are refused, and y is untouched", "[spm
     CHECK(download(exec, two) == Vector{7, 8});
     CHECK(download(exec, three) == Vector{1, 2, 3});
   });
-}
-
-TEST_CASE("spmv: transposed products conjugate only when asked", "[spmv]") {
-  for_each_type([]<class Value, class Offset, class Index>() {
-    if constexpr (!std::is_arithmetic_v<Value>) {
-      const Csr<Value> a{2, 3, {0, 2, 4}, {0, 2, 1, 2}, {{1, 2}, {0, 3}, {4, 0}, {5, -1}}};
-      const std::vector<Value> x{{1, 0}, {0, 1}};
-      const std::vector<Value> y(3);
-      check_product<Offset, Index>(a, x, y, {.op = Op::transpose}, {{1, 2}, {0, 4}, {1, 8}});
-      check_product<Offset, Index>(a, x, y, {.op = Op::conjugate_transpose}, {{1, -2}, {0, 4}, {-1, 2}});
-    } else {
-      const Csr<Value> a{2, 3, {0, 2, 3}, {0, 2, 1}, {1, 2, 3}};
-      check_product<Offset, Index>(a, std::vector<Value>{1, 10}, {0, 0, 0}, {.op = Op::conjugate_transpose},
-                                   {1, 30, 2});
-    }
-  });
-}
-
-TEST_CASE("spmv: a transposed sum that depends on its order has the same bits in every run", "[spmv]") {
-  for_each_type([]<class Value, class Offset, class Index>() {
-    if constexpr (std::is_floating_point_v<Value>) {
-      const Value swallows_one = std::ldexp(Value{1}, std::numeric_limits<Value>::digits);  // Float: 2^24.
-      Csr<Value> a{30000, 1};
-      for (Count row = 0; row < a.rows; ++row) {
-        a.push(0, std::array<Value, 3>{swallows_one, 1, -swallows_one}[row % 3]);
-        a.end_row();
-      }
-      const std::vector<Value> ones(a.rows, 1);
-      const std::vector<Value> expected{reference::long_sum(a.values)};
-      check_product<Offset, Index>(a, ones, {0}, {.op = Op::transpose}, expected);
-      for_each_backend(Size::large, [&](const auto& exec) {
-        const auto matrix = upload<Offset, Index>(exec, a);
-        const auto x = upload(exec, ones);
-        const auto y = upload(exec, std::vector<Value>{0});
-        for (int run = 0; run < 100; ++run) {
-          spmv(exec, matrix, x, y, {.op = Op::transpose});
-          REQUIRE_SAME_BITS(download(exec, y), expected);
-        }
-      });
-    }
-  });
-}
-
-TEST_CASE("spmv: canonical matrices transposed, with columns on both sides of every level of runs",
-          "[spmv]") {
-  Random random(11);
-  for (const Count rows : {31, 32, 33, 1023, 1024, 1057, 32768, 33825}) {
-    INFO(rows << " rows");
-    Csr<double> a{rows, 900};
-    for (Count row = 0; row < rows; ++row) {
-      // A band, a full column and a half-full one.
-      for (const Count column : {row * 400 / rows, Count{450}, 451 + row % 2 * below(random, 400)})
-        a.push(column, random_value<double>(random));
-      a.end_row();
-    }
-    check_against_reference(random, a, Op::transpose, rows > 2000 ? Size::large : Size::small);
-  }
-  for_each_type([&]<class Value, class Offset, class Index>() {
-    for (const Count mean_length : {1, 40}) {
-      const auto a =
-          reference::canonical(random_matrix<Value>(random, 20000 / mean_length, 700, mean_length));
-      check_against_reference<Offset, Index>(random, a, Op::conjugate_transpose, Size::large);
-    }
-  });
-}
-
-TEST_CASE("spmv: short rows that reach across all columns, transposed, in one round and in two", "[spmv]") {
-  Random random(14);
-  for (const Count rows : {20000, 1100000}) {
-    Csr<double> a{rows, rows == 20000 ? 700001 : 3001};
-    for (Count row = 0; row < rows; ++row) {
-      for (const Count column :
-           {below(random, 2), 2 + below(random, 50), 60 + below(random, a.cols - 61), a.cols - 1})
-        a.push(column, random_value<double>(random));
-      a.end_row();
-    }
-    const auto x = random_values<double>(random, rows);
-    const std::vector<double> old(a.cols, 1);
-    const auto expected = reference::spmv(reference::transposed(a), x, old, 1.0, 1.0);
-    const Cpu exec = own_threads(5);
-    const auto y = upload(exec, old);
-    spmv(exec, upload(exec, a, IndexBase::one), upload(exec, x), y, {.beta = 1, .op = Op::transpose});
-    REQUIRE_SAME_BITS(download(exec, y), expected);
-  }
-}
-
-TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils", "[spmv]") {
-  Random random(12);
-  const auto band = [&]<class Value>(Count size, Count reach, Count spoilt_row) {
-    Csr<Value> a{size, size};
-    for (Count row = 0; row < size; ++row) {
-      for (Count column = std::max<Count>(row - reach, 0); column < std::min(row + reach + 1, size);
-           ++column) {
-        if (row * column % 7 != 0 && (row != spoilt_row || column != row + 1))
-          a.push(column, random_value<Value>(random));
-      }
-      a.end_row();
-    }
-    return a;
-  };
-  for_each_type([&]<class Value, class Offset, class Index>() {
-    for (const Count spoilt_row : {-1, 151}) {
-      check_against_reference<Offset, Index>(random, band.template operator()<Value>(300, 4, spoilt_row),
-                                             Op::conjugate_transpose);
-    }
-  });
-  // Rows of more than a run are searched only if they are many for each multiprocessor.
-  check_against_reference(random, band.operator()<double>(on_gpu() ? 80000 : 1600, 20, -1), Op::transpose);
 }
 
 TEST_CASE("spmv plan: long rows that several threads share are finished in every run", "[spmv]") {

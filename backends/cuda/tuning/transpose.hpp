@@ -24,12 +24,40 @@ struct CudaTuning::Transpose {
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
   static constexpr Count cached_entries = Count{1} << 21;
 
+  /// Sums over columns that deal their terms to hands. More hands keep more teams busy, but each then
+  /// collects fewer terms from a tile.
+  struct Deal {
+    static constexpr int lane_bits = 9;
+    static constexpr int lanes = 1 << lane_bits;
+    static constexpr int items = 8;
+    static constexpr int resident_teams = 2;
+    /// A lane's registers hold the sums of up to 2^tier_bits columns.
+    static constexpr int tier_bits = 3;
+    /// Up to 256 hands run at once, and a hand that fits one chunk is quickest.
+    static constexpr bool needs_more(int hands, Count nnz, Count cols) {
+      return nnz > Count{hands} * (hands < 128   ? 256
+                                   : hands < 256 ? 2560
+                                                 : 3900) ||
+             cols > Count{hands} * lanes;
+    }
+    /// Each column takes workspace and time, even an empty one.
+    static constexpr bool pays(Count nnz, Count cols) {
+      return cols <= lanes * lanes << tier_bits && cols <= 4 * nnz + 4096;
+    }
+    /// One team sums a hand, 36 times slower than the device transposes.
+    static constexpr Count heaviest_hand(Count nnz) { return 12000 + nnz / 36; }
+    /// No column is longer than the rows are many. Up to here, a sample costs more than it is likely to save.
+    static constexpr Count unweighed_rows = 1 << 18;
+  };
+
   /// Sums over columns that search for their terms. One lane walks a whole row, a batch of searches at a
   /// time.
   struct Pull {
     static constexpr int lanes = 128;
     static constexpr int samples = 255;
     static constexpr int longest_row = 160;
+    /// With fewer entries for each multiprocessor, dealing the terms is over before a verdict on symmetry.
+    static constexpr Count least_entries = 16384;
     /// Long rows need enough lanes to hide their walks.
     static constexpr bool pays(Count rows_per_worker, Count longest) {
       return longest <= longest_row && longest <= 12 + rows_per_worker / 16;

@@ -20,16 +20,20 @@ struct HostTuning::Transpose {
   /// Sums over columns scatter into one band of columns for each thread. Finer blocks of rows let a band skip
   /// more of the rows that miss it.
   struct Scatter {
-    static constexpr int least_band_entries = 16384;
-    static constexpr int least_band_columns = 256;
+    static constexpr Count most_bands(Count nnz, Count cols) { return std::min(nnz / 8192 + 1, cols); }
     static constexpr int row_blocks_per_band = 16;
     static constexpr int most_block_rows = 4096;
     /// The sums of more columns than a core's cache holds are prefetched this many entries ahead.
     static constexpr int cached_columns = 1 << 15;
     static constexpr int lead = 48;
+    /// Short rows that no cache holds are prefetched this many entries ahead.
+    static constexpr int row_lead = 256;
+    static constexpr bool prefetches_rows(Count rows, Count nnz, Count bands) {
+      return nnz > bands << 17 && nnz < row_lead * rows;
+    }
 
     /// Past this, routing the terms to their bands is quicker than each band's searching the rows.
-    static constexpr Count most_row_visits(Count rows, Count nnz) { return 3 * rows / 2 + nnz / 4; }
+    static constexpr Count most_row_visits(Count rows, Count nnz) { return 3 * rows / 2 + nnz / 6; }
     /// A block is sorted in a core's cache, and a round's blocks wait in the shared one.
     static constexpr int routed_block = 8192;
     static constexpr int routed_round = 1 << 22;
@@ -37,7 +41,7 @@ struct HostTuning::Transpose {
     /// More bands even out the threads and keep their sums in cache, but each takes less of a block.
     static constexpr Count routed_bands(int workers, Count nnz, Count cols) {
       return std::min(workers * std::clamp<Count>(cols / cached_columns / workers, 1, 4),
-                      nnz / least_band_entries + 1);
+                      most_bands(nnz, cols));
     }
     /// The size of the table of bands. A finer one can part a few heavy columns.
     static constexpr Count most_cells(Count nnz) { return std::min<Count>(nnz / 16 + 1, 1 << 18); }
