@@ -31,6 +31,10 @@ struct FindMoves {
   static constexpr bool vectorised = true;
   static constexpr int width = 32 / sizeof(Index);
   using Columns [[gnu::vector_size(32), gnu::aligned(alignof(Index)), gnu::may_alias]] = Index;
+  // GCC takes a size that depends on a parameter only for a type that does.
+  using Words [[gnu::vector_size(4 * width)]] = std::conditional_t<true, std::int32_t, Index>;
+  using Halves [[gnu::vector_size(2 * width)]] = std::conditional_t<true, std::int16_t, Index>;
+  using Bytes [[gnu::vector_size(width)]] = std::conditional_t<true, std::int8_t, Index>;
 
   RowShares<Offset, Index> shares;
   std::int8_t* moves;
@@ -48,8 +52,10 @@ struct FindMoves {
       RIFFLE_COLD_LOOP
       for (int other = 0; other < length; ++other) move -= columns[other] < own;
       total += move & (slots < length);
-      using Narrow [[gnu::vector_size(width)]] = std::conditional_t<true, std::int8_t, Index>;
-      const Narrow narrow = __builtin_convertvector(move, Narrow);
+      // In steps, since GCC narrows by more than half one element at a time.
+      const Words words = __builtin_convertvector(move, Words);
+      const Halves halves = __builtin_convertvector(words, Halves);
+      const Bytes narrow = __builtin_convertvector(halves, Bytes);
       std::memcpy(moves + first, &narrow, width);
     }
   }

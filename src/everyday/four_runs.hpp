@@ -32,23 +32,43 @@ struct FourRuns {
     return cuts[runs_abreast - 1] + run_length <= entries;
   }
 
+  /// Whether the four are whole runs of one segment.
+  [[nodiscard]] RIFFLE_HOST_INLINE bool are_whole() const {
+    return last_segment <= first_segment && cuts[runs_abreast] - cuts[0] == runs_abreast * run_length;
+  }
+
+  /// Four items of each run, from `at` on.
+  template <class Convert>
+  RIFFLE_HOST_INLINE void load_square(Count at, const Convert& convert, Four (&square)[runs_abreast]) const {
+    const Real* ahead = values + cuts[0] + entries_ahead + at * runs_abreast;
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + runs_abreast * runs_abreast / 2);
+    RIFFLE_UNROLL_ON_HOST
+    for (int run = 0; run < runs_abreast; ++run) {
+      square[run] = Four::load(values + cuts[run] + at);
+      convert(run, square[run]);
+    }
+  }
+
   /// Calls take(items) with the first item of each run, then the second, and so on. A run that has ended
   /// gives `filler`. convert(run, pack) turns four of a run's values into items, in place.
   template <class Convert, class Take>
   RIFFLE_HOST_INLINE void walk(Real filler, const Convert& convert, const Take& take) const {
+    Four square[runs_abreast];
+    if (are_whole()) {
+      RIFFLE_COLD_LOOP
+      for (Count at = 0; at < run_length; at += runs_abreast) {
+        load_square(at, convert, square);
+        Four::transpose(square);
+        for (const Four& items : square) take(items);
+      }
+      return;
+    }
     const Count longest = larger(larger(length(0), length(1)), larger(length(2), length(3)));
     Four left = Four::generate([&](int run) RIFFLE_INLINED { return static_cast<int>(length(run)); });
     RIFFLE_COLD_LOOP
     for (Count at = 0; at < longest; at += runs_abreast) {
-      const Real* ahead = values + cuts[0] + entries_ahead + at * runs_abreast;
-      __builtin_prefetch(ahead);
-      __builtin_prefetch(ahead + runs_abreast * runs_abreast / 2);
-      Four square[runs_abreast];
-      RIFFLE_UNROLL_ON_HOST
-      for (int run = 0; run < runs_abreast; ++run) {
-        square[run] = Four::load(values + cuts[run] + at);
-        convert(run, square[run]);
-      }
+      load_square(at, convert, square);
       Four::transpose(square);
       RIFFLE_UNROLL_ON_HOST
       for (int step = 0; step < runs_abreast; ++step)

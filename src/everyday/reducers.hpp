@@ -116,24 +116,29 @@ RIFFLE_INLINE RealPart<Value> merit_of(Statistic statistic, Value x) {
   return statistic == Statistic::min ? -real_part(x) : real_part(x);
 }
 
+/// The conversion of four real values into their merits.
+template <class Runs>
+RIFFLE_HOST_INLINE auto to_merits(Statistic statistic) {
+  using Four = typename Runs::Four;
+  return [statistic](int /*run*/, Four& x) RIFFLE_INLINED {
+    x = statistic == Statistic::norm_max ? Runs::sizes(x)
+                                         : x * Four::filled(statistic == Statistic::min ? -1 : 1);
+  };
+}
+
 /// Sets totals[run] to total_of(run, its highest merit, how far into it that first comes). Declines a NaN.
 template <class Runs, class Total, class TotalOf>
 RIFFLE_HOST_INLINE bool find_highest(Statistic statistic, const Runs& runs, Total* totals,
                                      const TotalOf& total_of) {
   using Four = typename Runs::Four;
-  const Four sign = Four::filled(statistic == Statistic::min ? -1 : 1);
-  decltype(sign.elements < 0) nans{};
   Four highest = Four::filled(-INFINITY), places{}, place{};
-  runs.walk(
-      -INFINITY,
-      [&](int /*run*/, Four& x)
-          RIFFLE_INLINED { x = statistic == Statistic::norm_max ? Runs::sizes(x) : x * sign; },
-      [&](const Four& merits) RIFFLE_INLINED {
-        nans |= merits.elements != merits.elements;
-        places.elements = highest.elements < merits.elements ? place.elements : places.elements;
-        highest.elements = merits.elements > highest.elements ? merits.elements : highest.elements;
-        place += Four::filled(1);
-      });
+  decltype(place.elements < 0) nans{};
+  runs.walk(-INFINITY, to_merits<Runs>(statistic), [&](const Four& merits) RIFFLE_INLINED {
+    nans |= merits.elements != merits.elements;
+    places.elements = highest.elements < merits.elements ? place.elements : places.elements;
+    highest.elements = merits.elements > highest.elements ? merits.elements : highest.elements;
+    place += Four::filled(1);
+  });
   for (int run = 0; run < runs_abreast; ++run)
     totals[run] = total_of(run, highest[run], static_cast<int>(places[run]));
   return !Runs::any(nans);
@@ -164,8 +169,28 @@ struct Extreme : Sample<Value> {
   }
   template <class Runs>
   RIFFLE_HOST_INLINE bool sum_four(const Runs& runs, Highest<Real>* totals) const {
-    return find_highest(this->statistic, runs, totals,
-                        [](int /*run*/, Real merit, int /*place*/) { return Highest<Real>{merit, 0}; });
+    if (!runs.are_whole()) {
+      return find_highest(this->statistic, runs, totals,
+                          [](int /*run*/, Real merit, int /*place*/) { return Highest<Real>{merit, 0}; });
+    }
+    // Any split of one segment's entries has the same highest, so these need no transposing.
+    using Four = typename Runs::Four;
+    Four highest = Four::filled(-INFINITY);
+    const auto raise = [](Four& to, const Four& x) RIFFLE_INLINED {
+      to.elements = x.elements > to.elements ? x.elements : to.elements;
+    };
+    decltype(highest.elements < 0) unordered{};
+    for (Count at = 0; at < run_length; at += runs_abreast) {
+      Four square[runs_abreast];
+      runs.load_square(at, to_merits<Runs>(this->statistic), square);
+      for (const Four& merits : square) unordered |= merits.elements != merits.elements;
+      raise(square[0], square[1]);
+      raise(square[2], square[3]);
+      raise(square[0], square[2]);
+      raise(highest, square[0]);
+    }
+    for (int run = 0; run < runs_abreast; ++run) totals[run] = {highest[run], 0};
+    return !Runs::any(unordered);
   }
   RIFFLE_INLINE void finish(Count segment, Count length, const Highest<Real>& highest) const {
     const bool meets_zero = length == 0 || static_cast<double>(length) < this->population.of(segment);

@@ -79,7 +79,7 @@ bool count_by_batches(const Device& device, const Factors<Offset, Index>& factor
   const auto batches = batches_of<Device>(factors, rows, schedule.methods.data(), budget);
   if (batches.empty() || !budget.grants(kept_bytes)) return false;
   auto [numbers, terms_before] = list_rows<Index>(device, rows, &SlowRow::products);
-  schedule.merged = {std::move(numbers), {}, list_terms(device, factors, batches)};
+  schedule.merged = {std::move(numbers), {}, merge_terms(device, factors, batches)};
   const Count size = std::ssize(rows);
   count_listed_rows(device, {size, products, products, {terms_before.data(), 0}}, counts, schedule.merged,
                     entry_of_term);

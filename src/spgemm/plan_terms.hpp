@@ -60,9 +60,10 @@ bool batches_fit(const Factors<Offset, Index>& factors, const std::vector<TermBa
   });
 }
 
+/// Leaves their entries to be counted.
 template <class Device, class Offset, class Index>
-TermLists list_terms(const Device& device, const Factors<Offset, Index>& factors,
-                     const std::vector<TermBatch>& batches) {
+TermLists merge_terms(const Device& device, const Factors<Offset, Index>& factors,
+                      const std::vector<TermBatch>& batches) {
   Count products = 0;
   for (const TermBatch& batch : batches) products += batch.products;
   TermLists lists = term_lists_for(device, products);
@@ -73,6 +74,13 @@ TermLists list_terms(const Device& device, const Factors<Offset, Index>& factors
     runs.write_terms(runs.merge(), next);
     next += batch.products;
   }
+  return lists;
+}
+
+template <class Device, class Offset, class Index>
+TermLists list_terms(const Device& device, const Factors<Offset, Index>& factors,
+                     const std::vector<TermBatch>& batches) {
+  TermLists lists = merge_terms(device, factors, batches);
   count_entries(device, lists, nullptr);
   return lists;
 }

@@ -53,6 +53,13 @@ struct PackedSums {
       }
       Sums::transpose(square);
     }
+
+    /// The next term of each sum.
+    RIFFLE_HOST_INLINE Sums next_terms(const Product& product) const {
+      return Sums::generate([&](int i) RIFFLE_INLINED { return product.a.values[entries[i]]; }) *
+             Sums::generate(
+                 [&](int i) RIFFLE_INLINED { return product.x_from_base[product.a.columns[entries[i]]]; });
+    }
   };
 
   /// Calls take(total) for the runs from `begin` on, four at a time, and returns where it stopped.
@@ -88,7 +95,9 @@ struct PackedSums {
     }
     Sums left = Sums::differences(a.offsets + row);
     Sums totals{};
-    const Count last = at[0] + longest;
+    // One term is not worth a step. It joins the last run, so it must not be the first of another.
+    const bool has_odd_term = Lead == 0 && longest % size == 1 && longest % run_length != 1;
+    const Count last = at[0] + longest - (has_odd_term ? 1 : 0);
     do {
       Sums sums{};
       const Count run_end = smaller(last, at[0] + run_length);
@@ -98,6 +107,7 @@ struct PackedSums {
         for (int k = 0; k < size; ++k) sums += square[k].kept_below(k, left);
         left += Sums::filled(-size);
       } while (at[0] < run_end);
+      if (has_odd_term && at[0] == last) sums += walk.next_terms(product).kept_below(0, left);
       totals += sums;
     } while (at[0] < last);
     totals = Sums::filled(product.update.alpha) * totals;

@@ -9,7 +9,8 @@
 namespace riffle::detail {
 
 /// Calls finish(column, sum) with the sum of terms_of(row)(entry) over each column, in the order of the
-/// transpose's rows. Finishes none and returns false where transposing is quicker. May wait.
+/// transpose's rows. `terms_of.values()` is the array that the terms read, for prefetching. Finishes none and
+/// returns false where transposing is quicker. May wait.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
 bool sum_columns(const Device& device, const PatternRef<Offset, Index>& a, const TermsOf& terms_of,
                  const Finish& finish) {

@@ -212,7 +212,9 @@ TEST_CASE_METHOD(OnGpu, "kernels: assembly", "[kernels]") {
 TEST_CASE_METHOD(OnGpu, "kernels: products with a vector", "[kernels]") {
   const Matrix hot = matrix_from<double>(
       random, 1500, 40000, [](Count) { return 12; }, [&](Count) { return 800 * below(random, 50); });
-  for (const Matrix& a : {tridiagonal(700), scattered(90, 900, 30), scattered(20, 900, 200, 9000), hot}) {
+  const Matrix wide = reference::canonical(scattered(40, 270000, 1800));
+  for (const Matrix& a : {tridiagonal(700), scattered(90, 900, 30), scattered(20, 900, 200, 9000), hot,
+                          reference::canonical(hot), wide}) {
     const auto matrix = upload(exec, a);
     for (const Op op : {Op::none, Op::transpose}) {
       const Matrix applied = op == Op::none ? a : reference::transposed(a);

@@ -2,6 +2,7 @@
 #include <riffle/memory.hpp>
 
 #include "spgemm/check_product.hpp"
+#include "support/events.hpp"
 
 namespace riffle::test {
 namespace {
@@ -219,12 +220,19 @@ TEST_CASE("spgemm: long rows with no room to be merged at once are merged in bat
   for_each_backend([&](const auto& exec) {
     const auto left = upload(exec, a);
     const auto right = upload(exec, b);
+    Count most_batches = 0;
     for (const Count bytes : {400000, 1000000, 1400000}) {
       INFO("budget " << bytes);
-      REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+      const Events events = events_of([&] {
+        REQUIRE_SAME_BITS(download(exec, spgemm(exec, left, right, {.workspace_bytes = bytes})), expected);
+      });
+      most_batches =
+          std::max<Count>(most_batches, std::ranges::count(events.launches, "riffle::spgemm::write_terms"));
       auto plan = spgemm_plan(exec, left, right, {.workspace_bytes = bytes});
       REQUIRE_SAME_BITS(refilled(exec, plan, left, right), expected);
     }
+    // A CPU merges no row for its length, and Kokkos Tools does not see the emulator.
+    CHECK((most_batches > 1) == on_gpu());
   });
 }
 

@@ -165,4 +165,27 @@ TEST_CASE("spmv: transposed, with more tiles of entries than a GPU's team has la
   check_against_reference(random, a, Op::transpose, Size::large);
 }
 
+#if defined(KOKKOS_ENABLE_CUDA)
+TEST_CASE("spmv: a graph cannot capture a transposed call, whose workspace would be gone", "[spmv]") {
+  if (!on_gpu()) SKIP("needs a GPU");
+  using detail::check_cuda;
+  cudaStream_t stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+  {
+    const Kokkos::Cuda exec(stream);
+    const auto matrix = upload(exec, tridiagonal(40));
+    const auto x = upload(exec, std::vector<double>(40, 1));
+    const auto y = upload(exec, std::vector<double>(40));
+    spmv(exec, matrix, x, y, {.op = Op::transpose});
+    check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    CHECK_THROWS_WITH(spmv(exec, matrix, x, y, {.op = Op::transpose}),
+                      Catch::Matchers::ContainsSubstring("capture only a plan"));
+    cudaGraph_t graph = nullptr;
+    check_cuda(cudaStreamEndCapture(stream, &graph));
+    check_cuda(cudaGraphDestroy(graph));
+  }
+  check_cuda(cudaStreamDestroy(stream));
+}
+#endif
+
 }  // namespace riffle::test
