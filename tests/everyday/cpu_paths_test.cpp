@@ -92,6 +92,22 @@ TEST_CASE("everyday: a norm scales one row among plain ones", "[everyday][kernel
   }
 }
 
+TEST_CASE("everyday: an extreme or a NaN is found at each place in a long row", "[everyday]") {
+  constexpr Count size = 300;
+  for (const double odd : {-9.0, 9.0, std::numeric_limits<double>::quiet_NaN()}) {
+    const Table<double> x(size, size, [&](Count i, Count j) { return i == j ? odd : 2.0; });
+    for_each_backend(Size::large, [&](const auto& exec) {
+      const auto a = upload(exec, x.csr());
+      for (const auto& [statistic, expected] :
+           {std::pair{Statistic::min, std::min(odd, 2.0)}, std::pair{Statistic::max, std::max(odd, 2.0)},
+            std::pair{Statistic::norm_max, std::abs(odd)}}) {
+        REQUIRE_SAME_BITS(download(exec, summarize(exec, a, statistic, Per::row)),
+                          std::vector<double>(size, expected));
+      }
+    });
+  }
+}
+
 TEST_CASE("everyday: rows of a grid combine alike, unless one entry is out of step", "[everyday]") {
   for_each_type([]<class Value, class Offset, class Index>() {
     Random random(12);

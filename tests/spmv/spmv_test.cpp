@@ -70,6 +70,15 @@ TEST_CASE("spmv: rows on both sides of every level of runs and every tile size",
                           Size::large);
 }
 
+TEST_CASE("spmv: stretches of nearly equal rows of each length, which a CPU sums side by side", "[spmv]") {
+  Random random(19);
+  std::vector<Count> lengths;
+  for (Count length = 1; length <= 70; ++length) {
+    for (int row = 0; row < 12; ++row) lengths.push_back(length - (row < 8 ? 0 : below(random, 2)));
+  }
+  check_against_reference(random, with_row_lengths(random, lengths), Op::none, Size::large);
+}
+
 TEST_CASE("spmv: scattered columns, whose part of x is prefetched, up to the last entry", "[spmv]") {
   Random random(41);
   std::vector<Count> lengths(9000);
