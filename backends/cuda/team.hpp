@@ -80,15 +80,16 @@ class CudaTeam : public CudaMemoryAccess {
   template <int Bits>
   static RIFFLE_INLINE std::uint32_t match_small([[maybe_unused]] int value) {
     std::uint32_t peers = all_lanes;
-    // Written in C++, this takes twice the instructions.
+    // Written in C++, this takes twice the instructions. The bits come five at a time, since ptxas 13.0 tests
+    // seven at once if it can, and then fails for want of a predicate register.
     RIFFLE_UNROLL
     for (int bit = 0; bit < Bits; ++bit) {
       std::uint32_t agreeing = 0;
       RIFFLE_ON_DEVICE(
           asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
                        "  vote.sync.ballot.b32 %0, set, 0xffffffff; @!set not.b32 %0, %0; }" : "=r"(
-                           agreeing) : "r"(value),
-                       "r"(1 << bit));)
+                           agreeing) : "r"(value >> bit / 5 * 5),
+                       "r"(1 << bit % 5));)
       peers &= agreeing;
     }
     return peers;

@@ -78,10 +78,14 @@ struct DealTerms {
     const auto entry = [&](int step) {
       return begin + smaller(warp_striped_slot<items>(team, step), size - 1);
     };
+    // Slots past the end take a column of the last hand.
+    const Hands hands = out.hands;
+    const unsigned filler = hands.column_of(hands.count() - 1, 0);
     unsigned columns[items];
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
-      columns[step] = static_cast<unsigned>(team.load(a.columns + entry(step)) - a.base);
+      columns[step] =
+          present(step) ? static_cast<unsigned>(team.load(a.columns + entry(step)) - a.base) : filler;
     if (team.lane() * items < size) team.prefetch(terms_of.values() + begin + team.lane() * items);
 
     const RowOffsets<Offset> offsets{a.offsets, a.rows, a.base};
@@ -93,11 +97,10 @@ struct DealTerms {
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) terms[step] = terms_of(rows[step])(entry(step));
 
-    const Hands hands = out.hands;
     int slots[items];
     const BinSlots own = scratch.ranking.ranks.rank(
-        team, scratch.scan, hands.count(), size,
-        [&](int step) { return present(step) ? hands.hand_of(columns[step]) : hands.count() - 1; }, slots);
+        team, scratch.scan, hands.count(), size, [&](int step) { return hands.hand_of(columns[step]); },
+        slots);
     if (team.lane() < hands.count()) out.starts_of(tile)[team.lane()] = static_cast<std::uint16_t>(own.begin);
     if (team.lane() == 0) out.starts_of(tile)[hands.count()] = static_cast<std::uint16_t>(size);
     team.sync();
