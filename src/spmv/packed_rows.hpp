@@ -95,10 +95,11 @@ struct PackedSums {
     }
     Sums left = Sums::differences(a.offsets + row);
     Sums totals{};
-    // One term is not worth a step. It joins the last run, so it must not be the first of another.
-    const bool has_odd_term = Lead == 0 && longest % size == 1 && longest % run_length != 1;
-    const Count last = at[0] + longest - (has_odd_term ? 1 : 0);
-    do {
+    // One last term is not worth a step. Only among equal rows is that foreseeable. It joins the last run, so
+    // it must not be the first of another.
+    const bool has_odd_term =
+        Lead == 0 && end - at[0] == size * longest && longest % size == 1 && longest % run_length != 1;
+    for (const Count last = at[0] + longest - (has_odd_term ? 1 : 0); at[0] < last;) {
       Sums sums{};
       const Count run_end = smaller(last, at[0] + run_length);
       do {
@@ -107,9 +108,9 @@ struct PackedSums {
         for (int k = 0; k < size; ++k) sums += square[k].kept_below(k, left);
         left += Sums::filled(-size);
       } while (at[0] < run_end);
-      if (has_odd_term && at[0] == last) sums += walk.next_terms(product).kept_below(0, left);
+      if (has_odd_term && at[0] == last) sums += walk.next_terms(product);
       totals += sums;
-    } while (at[0] < last);
+    }
     totals = Sums::filled(product.update.alpha) * totals;
     if (product.update.reads_old()) totals += Sums::filled(product.update.beta) * Sums::load(product.y + row);
     totals.store(product.y + row);

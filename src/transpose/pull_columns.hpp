@@ -92,7 +92,7 @@ Pulled pull_columns(const Device& device, const PatternRef<Offset, Index>& a, co
                     const Finish& finish) {
   using Scalar = decltype(terms_of(0)(0));
   using Tuning = typename Device::Tuning::Transpose::Pull;
-  if (a.rows != a.cols || a.nnz < Tuning::least_entries * device.workers()) return Pulled::no;
+  if (a.rows != a.cols || a.rows + a.nnz < Tuning::least_entries * device.workers()) return Pulled::no;
   const MirrorAttempt<Offset, Index> attempt(device, a, divide_up<Count>(a.nnz, Tuning::samples));
   if (!Tuning::pays(a.rows / device.workers(), a.facts.longest_row))
     return attempt.succeeded(device) ? Pulled::too_long : Pulled::no;

@@ -44,8 +44,8 @@ struct CudaTuning::Transpose {
     static constexpr bool pays(Count nnz, Count cols) {
       return cols <= lanes * lanes << tier_bits && cols <= 4 * nnz + 4096;
     }
-    /// One team sums a hand, 36 times slower than the device transposes.
-    static constexpr Count heaviest_hand(Count nnz) { return 12000 + nnz / 36; }
+    /// One team sums a hand, about 100 times slower than the device transposes.
+    static constexpr Count heaviest_hand(Count nnz) { return 10000 + nnz / 100; }
     /// No column is longer than the rows are many. Up to here, a sample costs more than it is likely to save.
     static constexpr Count unweighed_rows = 1 << 18;
   };
@@ -56,7 +56,8 @@ struct CudaTuning::Transpose {
     static constexpr int lanes = 128;
     static constexpr int samples = 255;
     static constexpr int longest_row = 160;
-    /// With fewer entries for each multiprocessor, dealing the terms is over before a verdict on symmetry.
+    /// With fewer rows plus entries for each multiprocessor, dealing the terms is over before a verdict on
+    /// symmetry.
     static constexpr Count least_entries = 16384;
     /// Long rows need enough lanes to hide their walks.
     static constexpr bool pays(Count rows_per_worker, Count longest) {
