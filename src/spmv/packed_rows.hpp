@@ -53,13 +53,6 @@ struct PackedSums {
       }
       Sums::transpose(square);
     }
-
-    /// The next term of each sum.
-    RIFFLE_HOST_INLINE Sums next_terms(const Product& product) const {
-      return Sums::generate([&](int i) RIFFLE_INLINED { return product.a.values[entries[i]]; }) *
-             Sums::generate(
-                 [&](int i) RIFFLE_INLINED { return product.x_from_base[product.a.columns[entries[i]]]; });
-    }
   };
 
   /// Calls take(total) for the runs from `begin` on, four at a time, and returns where it stopped.
@@ -95,11 +88,7 @@ struct PackedSums {
     }
     Sums left = Sums::differences(a.offsets + row);
     Sums totals{};
-    // One last term is not worth a step. Only among equal rows is that foreseeable. It joins the last run, so
-    // it must not be the first of another.
-    const bool has_odd_term =
-        Lead == 0 && end - at[0] == size * longest && longest % size == 1 && longest % run_length != 1;
-    for (const Count last = at[0] + longest - (has_odd_term ? 1 : 0); at[0] < last;) {
+    for (const Count last = at[0] + longest; at[0] < last;) {
       Sums sums{};
       const Count run_end = smaller(last, at[0] + run_length);
       do {
@@ -108,7 +97,6 @@ struct PackedSums {
         for (int k = 0; k < size; ++k) sums += square[k].kept_below(k, left);
         left += Sums::filled(-size);
       } while (at[0] < run_end);
-      if (has_odd_term && at[0] == last) sums += walk.next_terms(product);
       totals += sums;
     }
     totals = Sums::filled(product.update.alpha) * totals;
