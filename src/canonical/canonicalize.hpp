@@ -3,8 +3,8 @@
 
 #include <riffle/detail/kernels/canonical.hpp>
 
-#include "canonical/short_rows.hpp"
 #include "merge/equal_keys.hpp"
+#include "primitives/sorting_moves.hpp"
 
 namespace riffle::detail {
 

@@ -194,7 +194,7 @@ struct Strip {
     if constexpr (Bytes == 64) {
       if (operands.has_aligned_lines) return Team::Wide::store_past_caches(to, &pack);
     }
-    team.store_past_caches(to, pack.elements);
+    team.store_past_caches(to, pack);
   }
 
   RIFFLE_INLINE void deliver(Count row, Sums sums) const {

@@ -3,7 +3,7 @@
 
 #include <riffle/detail/kernels/transpose.hpp>
 
-#include "canonical/short_rows.hpp"
+#include "primitives/sorting_moves.hpp"
 #include "transpose/collect_and_merge.hpp"
 #include "transpose/grouped_map.hpp"
 #include "transpose/grouping.hpp"
