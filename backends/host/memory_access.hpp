@@ -94,6 +94,17 @@ struct HostMemoryAccess {
     *at = value;
   }
   static RIFFLE_INLINE void prefetch(const void* at) { __builtin_prefetch(at); }
+  /// A CPU's own: takes the lines of some items from other cores.
+  template <class T>
+  static RIFFLE_HOST_INLINE void prefetch_to_write(T* items, std::size_t count) {
+    for (std::size_t at = 0; at < count; at += 64 / sizeof(T)) {
+#if defined(__x86_64__)
+      asm volatile("prefetchw %0" : : "m"(items[at]));  // The built-in needs a compiler flag for this.
+#else
+      __builtin_prefetch(items + at, 1);
+#endif
+    }
+  }
 
   /// A CPU's own: writes without reading the old lines, which pays if whole lines are written in turn. The
   /// place and the size are multiples of `streamed_alignment`, and the tile ends with the call below.

@@ -15,6 +15,8 @@ struct PlainTerms {
     return [this](Count entry) { return reducer.term(0, entry, reducer.load(entry)); };
   }
   [[nodiscard]] RIFFLE_INLINE const auto* values() const { return reducer.values; }
+  template <class Team>
+  RIFFLE_INLINE void prefetch_row(const Team& /*team*/, Count /*row*/) const {}
 };
 
 template <class Reducer>

@@ -23,6 +23,10 @@ struct ScaledByRow {
     };
   }
   [[nodiscard]] RIFFLE_INLINE const Value* values() const { return factors; }
+  template <class Team>
+  RIFFLE_INLINE void prefetch_row(const Team& team, Count row) const {
+    team.prefetch(x + row);
+  }
 };
 
 template <class Scalar>

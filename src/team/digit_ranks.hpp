@@ -1,6 +1,7 @@
 // The slots that a stable sort by one digit gives the warp-striped items of a team of many lanes.
 #pragma once
 
+#include "team/matchers.hpp"
 #include "team/scan.hpp"
 
 namespace riffle::detail {
@@ -19,9 +20,9 @@ struct DigitRanks {
   std::uint16_t counts[Team::warps][most_bins];
 
   /// Counts each warp's first `steps` items by bin, and gives each the number before it in its warp and bin.
-  template <int Items, class BinOf>
-  RIFFLE_INLINE void rank_in_warp(const Team& team, int bins, int steps, const BinOf& bin_of,
-                                  int (&slots)[Items]) {
+  template <int Items, class Matcher, class BinOf>
+  RIFFLE_INLINE void rank_in_warp(const Team& team, Matcher&& matcher, int bins, int steps,
+                                  const BinOf& bin_of, int (&slots)[Items]) {
     const auto warp = team.warp();
     std::uint16_t* own = counts[team.warp_index()];
     for (int bin = warp.lane(); bin < bins; bin += Team::Warp::lanes) own[bin] = 0;
@@ -29,7 +30,7 @@ struct DigitRanks {
     for (int step = 0; step < Items; ++step) {
       if (step >= steps) break;
       const int bin = bin_of(step);
-      const std::uint32_t peers = warp.template match_small<Bits>(bin);
+      const std::uint32_t peers = matcher.template match<Bits>(team, bin);
       warp.sync();
       slots[step] = own[bin] + count_bits(peers & warp.lanes_below());
       warp.sync();
@@ -67,10 +68,10 @@ struct DigitRanks {
   /// All the steps, for the first `size` items. The later ones of their warp's step must be in the last bin.
   /// Returns the slots of this lane's bin, which count those later items too.
   template <int Items, class BinOf>
-  RIFFLE_INLINE BinSlots rank(const Team& team, ScanScratch<Team, int>& scan, int bins, int size,
-                              const BinOf& bin_of, int (&slots)[Items]) {
+  RIFFLE_INLINE BinSlots rank(const Team& team, ScanScratch<Team, int>& scan, MaskMatcher<Team>& matcher,
+                              int bins, int size, const BinOf& bin_of, int (&slots)[Items]) {
     const int steps = divide_up(size, Team::Warp::lanes) - team.warp_index() * Items;
-    rank_in_warp(team, bins, steps, bin_of, slots);
+    rank_in_warp(team, matcher, bins, steps, bin_of, slots);
     team.sync();
     const int bin = team.lane();
     const int count = bin < bins ? size_of(bin) : 0;

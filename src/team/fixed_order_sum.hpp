@@ -22,6 +22,16 @@ RIFFLE_INLINE auto sum_run(Position begin, std::type_identity_t<Position> end, c
   return sum;
 }
 
+/// Adds term(0), term(1) and so on, up to `Batch` or `size` terms, which it loads before it adds any.
+template <int Batch, class T, class Term>
+RIFFLE_INLINE void add_batch(T& sum, int size, const Term& term) {
+  T terms[Batch];
+  RIFFLE_UNROLL
+  for (int at = 0; at < Batch; ++at) terms[at] = at < size ? term(at) : T{};
+  RIFFLE_UNROLL
+  for (const T& each : terms) sum += each;
+}
+
 /// For at most `group_length` terms.
 template <class Position, class Term>
 RIFFLE_INLINE auto sum_group(Position begin, std::type_identity_t<Position> end, const Term& term) {

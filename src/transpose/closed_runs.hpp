@@ -28,7 +28,10 @@ struct ClosedRuns {
   [[nodiscard]] RIFFLE_INLINE ClosedRuns from(Count column) const { return {level_size, levels + column}; }
 
   /// Takes the total of the column's nth run, counted from one.
-  RIFFLE_INLINE void carry(Count column, std::uint64_t nth, Scalar total) const {
+  template <class Runs>
+  RIFFLE_INLINE void carry(Count column, Runs runs, Scalar total) const {
+    auto nth = static_cast<std::make_unsigned_t<Runs>>(runs);
+    RIFFLE_NO_UNROLL
     for (Scalar* level = levels + column;; nth /= run_length, level += level_size) {
       *level = total = nth % run_length == 1 ? total : *level + total;
       if (nth % run_length != 0) return;
@@ -36,11 +39,17 @@ struct ClosedRuns {
   }
 
   /// Takes the totals of some runs that follow the column's first `runs`.
-  RIFFLE_INLINE void carry_all(Count column, std::uint64_t runs, const Scalar* totals, int count) const {
+  template <class TotalOf>
+  RIFFLE_INLINE void carry_all(Count column, std::uint64_t runs, int count, const TotalOf& total_of) const {
+    constexpr int batch = 8;
     Scalar group = runs % run_length == 0 ? Scalar{} : levels[column];
-    for (int at = 0; at < count; ++at) {
-      group += totals[at];
-      if (++runs % run_length != 0) continue;
+    RIFFLE_NO_UNROLL
+    for (int done = 0; done < count;) {
+      const int size =
+          smaller(smaller(batch, count - done), run_length - static_cast<int>(runs % run_length));
+      add_batch<batch>(group, size, [&](int at) { return total_of(done + at); });
+      done += size;
+      if ((runs += size) % run_length != 0) continue;
       carry(column + level_size, runs / run_length, group);
       group = Scalar{};
     }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -23,7 +25,7 @@ struct ColumnSums {
     Open& own = open[column];
     own.run += term;
     if ((++own.terms & (run_length - 1)) == 0) [[unlikely]]
-      closed.carry(column, own.terms / run_length, std::exchange(own.run, Scalar{}));
+      closed.carry(column, own.terms >> run_bits, std::exchange(own.run, Scalar{}));
   }
 
   [[nodiscard]] RIFFLE_INLINE Scalar total(Count column) const { return closed.total(column, open[column]); }
@@ -52,15 +54,20 @@ class BandSums {
   Buffer<Scalar> levels_;
 };
 
-/// A sorted sample of the columns of a matrix's entries, from which up to `most_bands` can be balanced.
+/// A sorted sample of the columns of a matrix's entries, from which bands can be balanced.
 template <class Index>
 class ColumnSample {
  public:
   template <class Offset>
-  ColumnSample(const PatternRef<Offset, Index>& a, Count most_bands)
-      : cols_(a.cols), columns_(most_bands > 1 ? most_bands * samples_per_band : 0) {
-    for (int nth = 0; nth < std::ssize(columns_); ++nth) columns_[nth] = a.column(sampled_place(nth, a.nnz));
-    std::ranges::sort(columns_);
+  ColumnSample(const PatternRef<Offset, Index>& a, Count size) : cols_(a.cols), columns_(size) {
+    // A column costs about as much as an entry.
+    const Count of_entries =
+        static_cast<Count>(static_cast<double>(a.nnz) / static_cast<double>(a.nnz + a.cols) *
+                           static_cast<double>(columns_.size()));
+    for (int nth = 0; nth < std::ssize(columns_); ++nth)
+      columns_[nth] = nth < of_entries ? a.column(sampled_place(nth, a.nnz))
+                                       : static_cast<Index>(sampled_place(nth, a.cols));
+    sort();
   }
 
   /// The first column of each of some bands with about equally many entries, then the number of columns.
@@ -72,7 +79,17 @@ class ColumnSample {
   }
 
  private:
-  static constexpr Count samples_per_band = 32;
+  /// By digits, since the mispredictions of a sort by comparisons would take a tenth of a small product's
+  /// time.
+  void sort() {
+    std::vector<Index> other(columns_.size());
+    for (int shift = 0; !columns_.empty() && (cols_ - 1) >> shift > 0; shift += 8, columns_.swap(other)) {
+      std::array<int, 256> places{};
+      for (const Index column : columns_) ++places[column >> shift & 255];
+      std::exclusive_scan(places.begin(), places.end(), places.begin(), 0);
+      for (const Index column : columns_) other[places[column >> shift & 255]++] = column;
+    }
+  }
 
   Count cols_;
   std::vector<Index> columns_;

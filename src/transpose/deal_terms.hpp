@@ -4,44 +4,29 @@
 
 #include "team/digit_ranks.hpp"
 #include "team/entry_rows.hpp"
-#include "tuning/transpose.hpp"
+#include "transpose/hands.hpp"
 
 namespace riffle::detail {
 
-/// Deals the columns to 2^bits hands in rounds. Each round has an order of its own, so that neither heavy
-/// neighbours nor a stride fill one hand.
-struct Hands {
-  int bits;
+/// A warp finds each tile's first row, and the last row of all. The first team also clears the weights.
+template <class Device, class Offset>
+struct PrepareDeal {
+  using Team = TeamOf<Device, Device::Tuning::Transpose::Deal::lanes>;
+  using Scratch = NoScratch;
 
-  [[nodiscard]] RIFFLE_INLINE int count() const { return 1 << bits; }
-  [[nodiscard]] RIFFLE_INLINE unsigned round_of(unsigned column) const { return column >> bits; }
-  [[nodiscard]] RIFFLE_INLINE int hand_of(unsigned column) const {
-    return shuffled(column, round_of(column));
-  }
-  [[nodiscard]] RIFFLE_INLINE unsigned column_of(int hand, unsigned round) const {
-    return round << bits | shuffled(hand, round);
-  }
-
- private:
-  [[nodiscard]] RIFFLE_INLINE int shuffled(unsigned place, unsigned round) const {
-    return static_cast<int>(place ^ round * 0x9E3779B1U >> 20) & (count() - 1);
-  }
-};
-
-/// Terms to a lane, in both launches.
-template <class Tuning, class Scalar>
-inline constexpr int dealt_items = Tuning::items * 8 / larger<int>(sizeof(Scalar), 8);
-
-template <class Scalar>
-struct DealtTerms {
-  Hands hands;
+  RowOffsets<Offset> matrix;
   Count tiles;
-  Scalar* terms;
-  std::uint16_t* rounds;  ///< Of each term's column.
-  std::uint16_t* starts;  ///< For each tile, where each hand's terms start, then its size.
+  Count tile_size;
+  int* tile_rows;
+  int* weights;
 
-  [[nodiscard]] RIFFLE_INLINE std::uint16_t* starts_of(Count tile) const {
-    return starts + tile * (hands.count() + 1);
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count own) const {
+    if (own == 0) weights[team.lane()] = 0;
+    const Count tile = own * Team::warps + team.warp_index();
+    if (tile > tiles) return;
+    const int row = partition_point(team.warp(), 0, static_cast<int>(matrix.rows - 1),
+                                    [&](int at) { return matrix.begin(Count{at} + 1) <= tile * tile_size; });
+    if (team.warp().lane() == 0) tile_rows[tile] = row;
   }
 };
 
@@ -57,7 +42,10 @@ struct DealTerms {
     union {
       struct {
         DigitRanks<Team, Tuning::lane_bits> ranks;
-        int marks[tile_size];
+        union {
+          int marks[tile_size];
+          MaskMatcher<Team> matcher;
+        };
       } ranking;
       struct {
         Scalar terms[tile_size];
@@ -70,6 +58,7 @@ struct DealTerms {
   PatternRef<Offset, Index> a;  ///< Its rows can be counted in an int.
   TermsOf terms_of;
   DealtTerms<Scalar> out;
+  const int* tile_rows;  ///< The first row of each tile, then the last row; or null.
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
     const Count begin = tile * tile_size;
@@ -78,37 +67,54 @@ struct DealTerms {
     const auto entry = [&](int step) {
       return begin + smaller(warp_striped_slot<items>(team, step), size - 1);
     };
-    // Slots past the end take a column of the last hand.
-    const Hands hands = out.hands;
-    const unsigned filler = hands.column_of(hands.count() - 1, 0);
     unsigned columns[items];
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step)
-      columns[step] =
-          present(step) ? static_cast<unsigned>(team.load(a.columns + entry(step)) - a.base) : filler;
+      columns[step] = static_cast<unsigned>(team.load(a.columns + entry(step)) - a.base);
     if (team.lane() * items < size) team.prefetch(terms_of.values() + begin + team.lane() * items);
 
     const RowOffsets<Offset> offsets{a.offsets, a.rows, a.base};
-    const auto [first_row, last_row] = bracket_rows(team, scratch.scan, offsets, begin, begin + size - 1);
+    const RowBracket bracket = tile_rows != nullptr
+                                   ? RowBracket{team.load(tile_rows + tile), team.load(tile_rows + tile + 1)}
+                                   : bracket_rows(team, scratch.scan, offsets, begin, begin + size - 1);
+    const auto first_row = static_cast<int>(bracket.first);
+    const auto last_row = static_cast<int>(bracket.last);
+    if (const int nth = team.lane() * 16; nth <= last_row - first_row) {
+      team.prefetch(a.offsets + first_row + nth);
+      terms_of.prefetch_row(team, first_row + nth);
+    }
+
+    // The ranks need only the columns, so all else can arrive meanwhile. Slots past the end take the last
+    // pile.
+    const int piles = out.piles();
+    unsigned keys[items];
+    RIFFLE_UNROLL
+    for (int step = 0; step < items; ++step) {
+      const int hand = out.hands.hand_of(columns[step]);
+      const int pile = out.is_heavy(hand, columns[step]) ? out.hands.count() + hand : hand;
+      keys[step] = (present(step) ? pile : piles - 1) << 16 | out.hands.round_of(columns[step]);
+    }
+    int slots[items];
+    const BinSlots own = scratch.ranking.ranks.rank(
+        team, scratch.scan, scratch.ranking.matcher, piles, size,
+        [&](int step) { return static_cast<int>(keys[step] >> 16); }, slots);
+    if (team.lane() < piles)
+      out.starts_of(tile)[team.lane()] = static_cast<std::uint16_t>(smaller(own.begin, size));
+    if (out.weights != nullptr && tile % Tuning::weighing_step == 0)
+      team.atomic_add(out.weights + team.lane(), own.end - own.begin);
+    if (team.lane() == 0) out.starts_of(tile)[piles] = static_cast<std::uint16_t>(size);
+
     int rows[items];
-    find_entry_rows(team, scratch.ranking.marks, offsets, begin, static_cast<int>(first_row),
-                    static_cast<int>(last_row), rows);
+    find_entry_rows(team, scratch.ranking.marks, offsets, begin, first_row, last_row, rows);
     Scalar terms[items];
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) terms[step] = terms_of(rows[step])(entry(step));
-
-    int slots[items];
-    const BinSlots own = scratch.ranking.ranks.rank(
-        team, scratch.scan, hands.count(), size, [&](int step) { return hands.hand_of(columns[step]); },
-        slots);
-    if (team.lane() < hands.count()) out.starts_of(tile)[team.lane()] = static_cast<std::uint16_t>(own.begin);
-    if (team.lane() == 0) out.starts_of(tile)[hands.count()] = static_cast<std::uint16_t>(size);
     team.sync();
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
       if (!present(step)) continue;
       scratch.sorted.terms[slots[step]] = terms[step];
-      scratch.sorted.rounds[slots[step]] = static_cast<std::uint16_t>(hands.round_of(columns[step]));
+      scratch.sorted.rounds[slots[step]] = static_cast<std::uint16_t>(keys[step]);
     }
     team.sync();
     RIFFLE_UNROLL

@@ -7,6 +7,39 @@
 
 namespace riffle::detail {
 
+/// Finds the first row of each tile, and samples whether the searches would fail or scatter.
+template <class Device, class Offset, class Index>
+struct SurveyMirrors {
+  using Team = TeamOf<Device, 64>;
+  using Scratch = NoScratch;
+
+  PatternRef<Offset, Index> a;
+  Count tiles;
+  Count tile_size;
+  Index* tile_rows;
+  MirrorReport* report;
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count own_tile) const {
+    if (own_tile == 0) {
+      const Count entry = a.nnz * (2 * team.lane() + 1) / (2 * Team::lanes);
+      if (!has_mirror(a, entry, RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(entry))) {
+        team.atomic_store(&report->unsymmetric, 1);
+      }
+      return;
+    }
+    const Count tile = (own_tile - 1) * Team::lanes + team.lane();
+    bool scattered = false;
+    if (tile <= tiles) {
+      const Count entry = smaller(tile * tile_size, a.nnz - 1);
+      const Count row = RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(entry);
+      tile_rows[tile] = static_cast<Index>(row);
+      scattered = is_scattered<Device>(a, entry, row);
+    }
+    const int count = count_bits(team.warp().ballot(scattered));
+    if (count > 0 && team.warp().lane() == 0) team.atomic_add(&report->scattered_samples, count);
+  }
+};
+
 template <class Device, class Payload, class Offset, class Index>
 struct FetchMirrors {
   using Tuning = typename Device::Tuning::Transpose;
@@ -39,7 +72,7 @@ struct FetchMirrors {
     const MirrorReport* report = mirrors.report;
     const bool given_up =
         team.lane() == 0 &&
-        MirrorReport{team.atomic_load(&report->unsymmetric), report->scattered_tiles}.gives_up(tiles);
+        MirrorReport{team.atomic_load(&report->unsymmetric), report->scattered_samples, 0}.gives_up(tiles);
     if (team.sync_any(given_up)) return;
 
     const Count begin = tile * tile_size;
@@ -86,11 +119,20 @@ bool try_mirroring(const Device& device, const PatternRef<Offset, Index>& a,
                    const KeyedEntries<Payload, Offset, Index>& entries,
                    const CsrArrays<Payload, Offset, Index>& out) {
   using Fetch = FetchMirrors<Device, Payload, Offset, Index>;
-  const MirrorAttempt<Offset, Index> attempt(device, a, Fetch::tile_size);
-  const Count tiles = attempt.tiles();
+  using Survey = SurveyMirrors<Device, Offset, Index>;
+  const Count tiles = divide_up<Count>(a.nnz, Fetch::tile_size);
+  const Buffer<Index> tile_rows(device, tiles + 1);
+  const Buffer<MirrorReport> report = zeroed<MirrorReport>(device, 1);
+  launch(device, "riffle::survey_mirrors", 1 + divide_up<Count>(tiles + 1, Survey::Team::lanes),
+         Survey{a, tiles, Fetch::tile_size, tile_rows.data(), report.data()});
   launch(device, "riffle::fetch_mirrors", tiles,
-         Fetch{entries, out, tiles, divide_up(a.rows + 1, tiles), attempt.tile_rows(), attempt.mirrors()});
-  return attempt.succeeded(device);
+         Fetch{entries,
+               out,
+               tiles,
+               divide_up(a.rows + 1, tiles),
+               tile_rows.data(),
+               {{a.offsets, a.rows, a.base}, a.columns, report.data()}});
+  return !read_back(device, report.data()).gives_up(tiles);
 }
 
 }  // namespace riffle::detail

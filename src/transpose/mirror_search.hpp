@@ -4,18 +4,18 @@
 
 #include <riffle/detail/csr_ref.hpp>
 
-#include "primitives/workspace.hpp"
 #include "team/entry_rows.hpp"
+#include "tuning/transpose.hpp"
 
 namespace riffle::detail {
 
 struct MirrorReport {
   int unsymmetric;
-  /// Tiles whose first entry has a mirror that no entry near it would bring into the cache.
-  int scattered_tiles;
+  int scattered_samples;
+  int hubs;  ///< Rows that were too long for one lane to search.
 
-  [[nodiscard]] RIFFLE_INLINE bool gives_up(Count tiles) const {
-    return unsymmetric != 0 || scattered_tiles > tiles / 4;
+  [[nodiscard]] RIFFLE_INLINE bool gives_up(Count samples) const {
+    return unsymmetric != 0 || scattered_samples > samples / 4;
   }
 };
 
@@ -87,92 +87,30 @@ struct Mirrors {
   }
 };
 
-/// Finds the first row of each tile, and samples whether the searches would fail or scatter.
-template <class Device, class Offset, class Index>
-struct SurveyMirrors {
-  using Tuning = typename Device::Tuning::Transpose;
-  using Team = TeamOf<Device, 64>;
-  using Scratch = NoScratch;
-  static constexpr Index neighbouring = 8;
-
-  PatternRef<Offset, Index> a;
-  Count tiles;
-  Count tile_size;
-  Index* tile_rows;
-  MirrorReport* report;
-
-  [[nodiscard]] RIFFLE_INLINE bool has_mirror(Count entry, Count row) const {
-    const Index column = a.column(entry);
-    const Offset end = a.row_end(column);
-    const Offset mirror =
-        partition_point(a.row_begin(column), end, [&](Offset at) { return a.column(at) < row; });
-    return mirror < end && a.column(mirror) == row;
-  }
-
-  [[nodiscard]] RIFFLE_INLINE bool is_scattered(Count entry, Count row) const {
-    const Index column = a.column(entry);
-    const Count distance = a.row_begin(column) - entry;
-    if (larger(distance, -distance) < Tuning::cached_entries / 2) return false;
-    if (entry + 1 < a.row_end(row) && a.column(entry + 1) - column <= neighbouring) return false;
-    if (row + 1 == a.rows) return true;
-    const Offset end = a.row_end(row + 1);
-    const Offset below = partition_point(a.row_begin(row + 1), end,
-                                         [&](Offset at) { return column - a.column(at) > neighbouring; });
-    return below == end || a.column(below) - column > neighbouring;
-  }
-
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count own_tile) const {
-    if (own_tile == 0) {
-      const Count entry = a.nnz * (2 * team.lane() + 1) / (2 * Team::lanes);
-      if (!has_mirror(entry, RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(entry))) {
-        team.atomic_store(&report->unsymmetric, 1);
-      }
-      return;
-    }
-    const Count tile = (own_tile - 1) * Team::lanes + team.lane();
-    bool scattered = false;
-    if (tile <= tiles) {
-      const Count entry = smaller(tile * tile_size, a.nnz - 1);
-      const Count row = RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(entry);
-      tile_rows[tile] = static_cast<Index>(row);
-      scattered = a.nnz > Tuning::cached_entries && is_scattered(entry, row);
-    }
-    const int count = count_bits(team.warp().ballot(scattered));
-    if (count > 0 && team.warp().lane() == 0) team.atomic_add(&report->scattered_tiles, count);
-  }
-};
-
-/// An attempt on a square, canonical matrix with some entries, which starts with a survey of its tiles.
 template <class Offset, class Index>
-class MirrorAttempt {
- public:
-  template <class Device>
-  MirrorAttempt(const Device& device, const PatternRef<Offset, Index>& a, Count tile_size)
-      : a_(a),
-        tiles_(divide_up(a.nnz, tile_size)),
-        tile_rows_(device, tiles_ + 1),
-        report_(zeroed<MirrorReport>(device, 1)) {
-    using Survey = SurveyMirrors<Device, Offset, Index>;
-    launch(device, "riffle::survey_mirrors", 1 + divide_up<Count>(tiles_ + 1, Survey::Team::lanes),
-           Survey{a, tiles_, tile_size, tile_rows_.data(), report_.data()});
-  }
+RIFFLE_INLINE bool has_mirror(const PatternRef<Offset, Index>& a, Count entry, Count row) {
+  const Index column = a.column(entry);
+  const Offset end = a.row_end(column);
+  const Offset mirror =
+      partition_point(a.row_begin(column), end, [&](Offset at) { return a.column(at) < row; });
+  return mirror < end && a.column(mirror) == row;
+}
 
-  [[nodiscard]] Count tiles() const { return tiles_; }
-  [[nodiscard]] const Index* tile_rows() const { return tile_rows_.data(); }
-  [[nodiscard]] Mirrors<Offset, Index> mirrors() const {
-    return {{a_.offsets, a_.rows, a_.base}, a_.columns, report_.data()};
-  }
-  /// Waits.
-  template <class Device>
-  [[nodiscard]] bool succeeded(const Device& device) const {
-    return !read_back(device, report_.data()).gives_up(tiles_);
-  }
-
- private:
-  PatternRef<Offset, Index> a_;
-  Count tiles_;
-  Buffer<Index> tile_rows_;
-  Buffer<MirrorReport> report_;
-};
+/// Whether no entry near this one would bring its mirror into the cache.
+template <class Device, class Offset, class Index>
+RIFFLE_INLINE bool is_scattered(const PatternRef<Offset, Index>& a, Count entry, Count row) {
+  constexpr Count cached_entries = Device::Tuning::Transpose::cached_entries;
+  constexpr Index neighbouring = 8;
+  if (a.nnz <= cached_entries) return false;
+  const Index column = a.column(entry);
+  const Count distance = a.row_begin(column) - entry;
+  if (larger(distance, -distance) < cached_entries / 2) return false;
+  if (entry + 1 < a.row_end(row) && a.column(entry + 1) - column <= neighbouring) return false;
+  if (row + 1 == a.rows) return true;
+  const Offset end = a.row_end(row + 1);
+  const Offset below = partition_point(a.row_begin(row + 1), end,
+                                       [&](Offset at) { return column - a.column(at) > neighbouring; });
+  return below == end || a.column(below) - column > neighbouring;
+}
 
 }  // namespace riffle::detail

@@ -174,7 +174,7 @@ struct RadixPass {
     // Sort keys and tags into scratch.
     int slots[items];
     const auto bin_of = [&](int step) { return digit.of(keys[step]); };
-    scratch.ranking.ranks.rank_in_warp(team, digit.bins(), items, bin_of, slots);
+    scratch.ranking.ranks.rank_in_warp(team, VoteMatcher{}, digit.bins(), items, bin_of, slots);
     team.sync();
     const int count = lay_out_bins(team, scratch, tile);
     team.sync();

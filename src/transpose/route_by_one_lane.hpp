@@ -1,9 +1,7 @@
 // Sums over each column for teams of one lane, when the rows reach into many bands of columns. Each block of
-// entries is first sorted by band, and each band then takes its terms from the blocks in order. A round takes
-// as many blocks as the shared cache holds.
+// entries first appends its terms to a list for each band, and each band then takes its lists in order. A
+// round takes as many blocks as the shared cache holds.
 #pragma once
-
-#include <numeric>
 
 #include "primitives/jobs.hpp"
 #include "team/entry_rows.hpp"
@@ -15,30 +13,25 @@ template <class Device, class Scalar, class Offset, class Index>
 class ColumnRouter {
   using Tuning = typename Device::Tuning::Transpose::Scatter;
   using Sums = ColumnSums<Scalar, Offset>;
-  static constexpr int largest_block = Tuning::routed_block;
-  /// A block is sorted in parts side by side, since neighbours in one band would wait for each other.
-  static constexpr int parts = 4;
+  /// A list is a chain of pages, so that nothing is counted beforehand. Page i of a block starts band i's
+  /// list.
+  static constexpr unsigned page = Tuning::routed_page;
   static constexpr int most_bands = 255;
 
  public:
-  static Count bands_for(const Device& device, const PatternRef<Offset, Index>& a) {
-    return smaller<Count>(Tuning::routed_bands(device.workers(), a.nnz, a.cols), most_bands);
-  }
-
   /// Takes all the workspace.
   ColumnRouter(const Device& device, const PatternRef<Offset, Index>& a, const ColumnSample<Index>& sample)
       : a_(a),
-        bands_(bands_for(device, a)),
-        shift_(highest_bit(static_cast<std::uint64_t>(a.cols / Tuning::most_cells(a.nnz))) + 1),
+        bands_(smaller<Count>(Tuning::routed_bands(device.workers(), a.nnz, a.cols), most_bands)),
         starts_(sample.band_starts(bands_)),
+        shift_(cell_bits()),
         band_of_cell_(((a.cols - 1) >> shift_) + 1),
         round_size_(smaller<Count>(a.nnz, Tuning::routed_round)),
-        block_size_(divide_up(
-            round_size_,
-            divide_up<Count>(round_size_, Count{largest_block} * device.workers()) * device.workers())),
-        columns_(device, round_size_),
-        terms_(device, round_size_),
-        places_(device, divide_up<Count>(round_size_, block_size_) * (bands_ + 1)),
+        blocks_(Tuning::routed_blocks(device.workers(), round_size_)),
+        pages_(divide_up<Count>(round_size_, blocks_ * page) + bands_ + 1),
+        columns_(device, blocks_ * pages_ * page),
+        terms_(device, columns_.size()),
+        links_(device, blocks_ * (bands_ + pages_)),
         sums_(device, a.rows, a.cols, bands_) {
     for (Count band = 0; band < bands_; ++band) starts_[band] = starts_[band] >> shift_ << shift_;
     for (Count band = 0; band < bands_; ++band) {
@@ -51,16 +44,15 @@ class ColumnRouter {
   void run(const Device& device, const TermsOf& terms_of, const Finish& finish) const {
     for (Count first = 0; first < a_.nnz; first += round_size_) {
       const Count end = smaller(a_.nnz, first + round_size_);
-      const Count blocks = divide_up<Count>(end - first, block_size_);
-      run_jobs(device, "riffle::route_columns::sort", blocks, [&](const auto& /*team*/, Count block) {
-        const Count begin = first + block * block_size_;
-        sort_block(block, begin, static_cast<int>(smaller<Count>(block_size_, end - begin)), terms_of);
+      run_jobs(device, "riffle::route_columns::list", blocks_, [&](const auto& team, Count block) {
+        list_terms(team, block, first + (end - first) * block / blocks_,
+                   first + (end - first) * (block + 1) / blocks_, terms_of);
       });
       run_jobs(device, "riffle::route_columns::add", bands_, [&](const auto& team, Count band) {
         const Sums sums = sums_.of(band);
         if (first == 0)
           std::fill(sums.open + starts_[band], sums.open + starts_[band + 1], typename Sums::Open{});
-        add_terms(team, sums, band, blocks);
+        add_terms(team, sums, band);
         if (end < a_.nnz) return;
         for (Count column = starts_[band]; column < starts_[band + 1]; ++column)
           finish(column, sums.total(column));
@@ -69,76 +61,100 @@ class ColumnRouter {
   }
 
  private:
-  template <class TermsOf>
-  void sort_block(Count block, Count begin, int size, const TermsOf terms_of) const {
-    const Index* from = a_.columns + begin;
-    const int base = a_.base;
+  /// Every thread reads the table of cells, so they are as wide as the narrowest band allows.
+  [[nodiscard]] int cell_bits() const {
+    Count narrowest = a_.cols;
+    for (Count band = 0; band < bands_; ++band)
+      narrowest = smaller(narrowest, starts_[band + 1] - starts_[band]);
+    return highest_bit(
+               static_cast<std::uint64_t>(larger(narrowest / 32, a_.cols / Tuning::most_cells(a_.nnz)))) +
+           1;
+  }
+
+  struct Lists {
+    Index* columns;
+    Scalar* terms;
+    unsigned* ends;        ///< For each band, the place after its last term.
+    unsigned* next_pages;  ///< For each full page, the first place of the next.
+  };
+
+  [[nodiscard]] Lists lists_of(Count block) const {
+    unsigned* links = links_.data() + block * (bands_ + pages_);
+    return {columns_.data() + block * pages_ * page, terms_.data() + block * pages_ * page, links,
+            links + bands_};
+  }
+
+  template <class Team, class TermsOf>
+  [[gnu::noinline]] void list_terms(const Team& team, Count block, Count begin, Count end,
+                                    const TermsOf terms_of) const {
+    const PatternRef<Offset, Index> a = a_;
+    const Lists lists = lists_of(block);
     const int shift = shift_;
     const std::uint8_t* band_of_cell = band_of_cell_.data();
-    const int part_size = size / parts;
-    const auto for_each_entry = [&](const auto& body) RIFFLE_INLINED {
-      for (int at = 0; at < part_size; ++at) {
-        RIFFLE_UNROLL_ON_HOST
-        for (int part = 0; part < parts; ++part) body(part, part * part_size + at);
+    unsigned ends[most_bands];
+    unsigned unused = 0;
+    for (Count band = 0; band < bands_; ++band, unused += page) ends[band] = unused;
+    for (Count row = RowOffsets<Offset>{a.offsets, a.rows, a.base}.row_of(begin); begin < end; ++row) {
+      const auto term = terms_of(row);
+      for (const Count row_end = smaller<Count>(a.row_end(row), end); begin < row_end; ++begin) {
+        const Index column = a.column(begin);
+        unsigned& own_end = ends[band_of_cell[column >> shift]];
+        unsigned place = own_end;
+        lists.terms[place] = term(begin);
+        lists.columns[place] = column;
+        if (++place % page == 0) [[unlikely]] {
+          place = lists.next_pages[place / page - 1] = unused;
+          unused += page;
+          // The workspace's lines were last with other cores.
+          team.prefetch_to_write(lists.terms + unused, page);
+          team.prefetch_to_write(lists.columns + unused, page);
+        }
+        own_end = place;
       }
-      for (int at = parts * part_size; at < size; ++at) body(parts - 1, at);
-    };
-    std::uint8_t bands[largest_block];
-    int next[(most_bands + 1) * parts];
-    std::fill_n(next, (bands_ + 1) * parts, 0);
-    for_each_entry([&](int part, int at) RIFFLE_INLINED {
-      const int band = band_of_cell[(from[at] - base) >> shift];
-      bands[at] = static_cast<std::uint8_t>(band);
-      ++next[band * parts + part];
-    });
-    std::exclusive_scan(next, next + (bands_ + 1) * parts, next, 0);
-    for (Count band = 0; band <= bands_; ++band)
-      places_.data()[block * (bands_ + 1) + band] = next[band * parts];
-
-    const RowOffsets<Offset> offsets{a_.offsets, a_.rows, base};
-    Index rows[largest_block + rows_overrun];
-    write_entry_rows(offsets, offsets.row_of(begin), begin, size, rows);
-    // Sorted here and then copied, since the workspace's lines were last with other cores.
-    Index columns[largest_block];
-    Scalar terms[largest_block];
-    for_each_entry([&](int part, int at) RIFFLE_INLINED {
-      const int place = next[bands[at] * parts + part]++;
-      columns[place] = from[at] - base;
-      terms[place] = terms_of(rows[at] - base)(begin + at);
-    });
-    std::copy_n(columns, size, columns_.data() + block * block_size_);
-    std::copy_n(terms, size, terms_.data() + block * block_size_);
+    }
+    std::copy_n(ends, bands_, lists.ends);
   }
 
   template <class Team>
-  void add_terms(const Team& team, const Sums sums, Count band, Count blocks) const {
-    const Index* columns = columns_.data();
-    const Scalar* terms = terms_.data();
-    const auto place = [&](Count block, Count of) {
-      return block * block_size_ + places_.data()[block * (bands_ + 1) + of];
-    };
-    for (Count block = 0; block < blocks; ++block) {
-      const Count next = smaller(block + 1, blocks - 1);
-      for (Count at = place(next, band), end = smaller(place(next, band + 1), at + Tuning::routed_lead);
-           at < end; at += 8) {
-        team.prefetch(columns + at);
-        team.prefetch(terms + at);
+  [[gnu::noinline]] void add_terms(const Team& team, const Sums sums, Count band) const {
+    constexpr int batch = 8;
+    const auto first_page = static_cast<unsigned>(band) * page;
+    for (Count block = 0; block < blocks_; ++block) team.prefetch(lists_of(block).ends + band);
+    for (Count block = 0; block < blocks_; ++block) {
+      const Lists lists = lists_of(block);
+      const unsigned end = lists.ends[band];
+      const auto next_block = static_cast<unsigned>(block + 1 < blocks_ ? pages_ * page : 0);
+      for (unsigned begin = first_page;;) {
+        const bool is_last = end - begin < page;
+        const unsigned next = is_last ? next_block + first_page : lists.next_pages[begin / page];
+        const Count size = is_last ? end - begin : page;
+        const Index* columns = lists.columns + begin;
+        const Scalar* terms = lists.terms + begin;
+        Count at = 0;
+        for (; at + batch <= size; at += batch) {
+          team.prefetch(lists.columns + next + at);
+          team.prefetch(lists.terms + next + at);
+          RIFFLE_UNROLL_ON_HOST
+          for (int i = 0; i < batch; ++i) sums.add(columns[at + i], terms[at + i]);
+        }
+        for (; at < size; ++at) sums.add(columns[at], terms[at]);
+        if (is_last) break;
+        begin = next;
       }
-      for (Count at = place(block, band), end = place(block, band + 1); at < end; ++at)
-        sums.add(columns[at], terms[at]);
     }
   }
 
   PatternRef<Offset, Index> a_;
   Count bands_;
-  int shift_;  ///< A cell has 2^shift columns, all in one band.
   std::vector<Count> starts_;
+  int shift_;  ///< A cell has 2^shift columns, all in one band.
   std::vector<std::uint8_t> band_of_cell_;
   Count round_size_;
-  Count block_size_;  ///< Gives each thread as many blocks.
+  Count blocks_;
+  Count pages_;  ///< In each block.
   Buffer<Index> columns_;
   Buffer<Scalar> terms_;
-  Buffer<int> places_;  ///< For each block, where each band's terms start, then its size.
+  Buffer<unsigned> links_;
   BandSums<Scalar, Offset> sums_;
 };
 

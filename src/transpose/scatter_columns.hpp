@@ -124,6 +124,22 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a,
   using Kernel = ScatterColumns<Device, Scalar, Offset, Index, TermsOf, Finish>;
   const Count bands = smaller<Count>(device.workers(), Tuning::most_bands(a.nnz, a.cols));
   const std::vector<Count> starts = sample.band_starts(bands);
+  const auto crossings = [&](const ColumnSpan& span) {
+    return larger<Count>(
+        std::ranges::upper_bound(starts, span.greatest) - std::ranges::upper_bound(starts, span.least), 0);
+  };
+  const Count most_visits = Tuning::most_row_visits(a.rows, a.nnz);
+  if (bands > 1) {
+    // Blocks cross at least as many bands as single rows do.
+    constexpr int sampled_rows = 16;
+    Count crossed = 0;
+    for (int nth = 1; nth <= sampled_rows; ++nth) {
+      const Count row = sampled_place(nth, a.rows);
+      crossed += crossings(span_of_rows(a, row, row + 1));
+    }
+    if (crossed * a.rows / sampled_rows > most_visits) return false;
+  }
+
   const Count block_rows =
       smaller(divide_up(a.rows, bands * Tuning::row_blocks_per_band), Tuning::most_block_rows);
   std::vector<ColumnSpan> spans(divide_up(a.rows, block_rows), {0, a.cols - 1});
@@ -135,12 +151,8 @@ bool scatter_columns(const Device& device, const PatternRef<Offset, Index>& a,
   }
 
   Count row_visits = 0;
-  for (const auto [least, greatest] : spans) {
-    const Count crossed =
-        std::ranges::upper_bound(starts, greatest) - std::ranges::upper_bound(starts, least);
-    row_visits += block_rows * larger<Count>(crossed, 0);
-  }
-  if (bands > 1 && row_visits > Tuning::most_row_visits(a.rows, a.nnz)) return false;
+  for (const ColumnSpan& span : spans) row_visits += block_rows * crossings(span);
+  if (bands > 1 && row_visits > most_visits) return false;
 
   const BandSums<Scalar, Offset> sums(device, a.rows, a.cols, bands);
   launch(device, "riffle::scatter_columns", bands,

@@ -3,8 +3,10 @@
 // columns in its registers.
 #pragma once
 
+#include "team/entry_rows.hpp"
+#include "team/turn_ranks.hpp"
 #include "transpose/closed_runs.hpp"
-#include "transpose/deal_terms.hpp"
+#include "transpose/hands.hpp"
 
 namespace riffle::detail {
 
@@ -13,6 +15,7 @@ template <class Device, int TierBits, class Scalar, class Offset, class Finish>
 struct SumHands {
   using Tuning = typename Device::Tuning::Transpose::Deal;
   using Team = TeamOf<Device, Tuning::lanes>;
+  using Ranks = TurnRanks<Team, Tuning::lane_bits + TierBits>;
   using Open = OpenRun<Scalar, Offset>;
   static constexpr int resident_teams = Tuning::resident_teams;
   static constexpr int items = dealt_items<Tuning, Scalar>;
@@ -25,40 +28,35 @@ struct SumHands {
     Count tile;
     int taken;
   };
-  /// A column with whole runs in the chunk, which any lanes sum. The run that it closed comes before them.
+  /// A column with whole runs in the chunk, which any lanes sum. Each leaves its total in its last slot, as
+  /// the run before them has.
   struct LongColumn {
     Offset earlier_runs;
     std::uint16_t round;
-    std::uint16_t first_run;
+    std::uint16_t first_total;
     std::uint16_t runs;
   };
 
   struct Scratch {
     union {
+      /// The chunk's pieces, one from each tile that has any.
       struct {
-        DigitRanks<Team, Tuning::lane_bits> by_lane;
-        union {
-          int marks[chunk];
-          unsigned keys[chunk];
-          std::uint16_t final_slots[chunk];
-        };
-      } sorting;
-      StagedTerms<Scalar, chunk> terms;
-    };
-    union {
+        MaskMatcher<Team> matcher;
+        unsigned places[tiers > 1 ? chunk : 1];
+        std::uint32_t heads[chunk / 32];  ///< A bit for each one's first slot.
+        unsigned shifts[Team::lanes];     ///< From a slot to its place among the terms.
+      } pieces;
       struct {
-        int firsts[Team::lanes];
-        int shifts[Team::lanes];  ///< From a slot to its place among the terms.
-      } tiles;
-      std::uint8_t tier_at[chunk];
+        StagedTerms<Scalar, chunk> terms;
+        LongColumn long_columns[most_runs];
+        std::uint16_t run_starts[most_runs];
+      } sorted;
     };
-    DigitRanks<Team, TierBits> by_tier;
-    LongColumn long_columns[most_runs];
-    std::int16_t run_starts[2 * most_runs];  ///< Negative for a run that is summed already.
-    Scalar run_totals[2 * most_runs];
+    Ranks ranks;
     int long_count;
     int run_count;
     Cursor next;
+    int hand;
     ScanScratch<Team, int> scan;
   };
 
@@ -68,155 +66,182 @@ struct SumHands {
   ClosedRuns<Scalar> all_closed;
   Finish finish;
 
-  /// Finds a chunk's places from the cursor's tile on, in up to a tile for each lane, and returns its size.
-  RIFFLE_INLINE int locate(const Team& team, Scratch& scratch, int hand, Cursor& cursor,
-                           int (&places)[items]) const {
+  /// Finds a chunk's pieces from the cursor's tile on, in up to a tile for each lane, and returns its size.
+  RIFFLE_INLINE int locate(const Team& team, Scratch& scratch, int hand, Cursor& cursor) const {
+    constexpr unsigned piece = chunk * Team::lanes;  // Counts pieces above any count of terms.
     const Count tile = cursor.tile + team.lane();
     const int taken = team.lane() == 0 ? cursor.taken : 0;
     const std::uint16_t* starts = in.starts_of(smaller(tile, in.tiles - 1)) + hand;
     const int begin = team.load(starts) + taken;
     const int count = tile < in.tiles ? team.load(starts + 1) - begin : 0;
-    const Prefix<int> prefix = team_prefix(team, scratch.scan, count);
-    scratch.tiles.firsts[team.lane()] = prefix.before;
-    scratch.tiles.shifts[team.lane()] = team.lane() * chunk + begin - prefix.before;
-    if (prefix.before <= chunk && chunk < prefix.before + count)
-      scratch.next = {tile, taken + chunk - prefix.before};
+    if (tile + Team::lanes < in.tiles) team.prefetch(in.starts_of(tile + Team::lanes) + hand);
+    if (team.lane() < chunk / 32) scratch.pieces.heads[team.lane()] = 0;
+    const Prefix<int> prefix = team_prefix(team, scratch.scan, count > 0 ? int{piece} + count - 1 : 0);
+    const auto terms_in = [](int counted) { return static_cast<int>(counted / piece + counted % piece); };
+    const int first = terms_in(prefix.before);
+    if (count > 0 && first < chunk) {
+      team.scratch_or(scratch.pieces.heads + first / 32U, 1U << first % 32U);
+      scratch.pieces.shifts[prefix.before / piece] = team.lane() * chunk + begin - first;
+    }
+    if (first <= chunk && chunk < first + count) scratch.next = {tile, taken + chunk - first};
     if (team.lane() == 0) scratch.long_count = scratch.run_count = 0;
-    find_entry_rows(team, scratch.sorting.marks, RowOffsets<int>{scratch.tiles.firsts, Team::lanes, 0}, 0, 0,
-                    Team::lanes - 1, places);
+    scratch.ranks.clear(team);
+    team.sync();
+    const int total = terms_in(prefix.total);
+    cursor = total > chunk ? scratch.next : Cursor{cursor.tile + Team::lanes, 0};
+    return smaller(total, chunk);
+  }
+
+  /// Slots past the end get the last term's place.
+  static RIFFLE_INLINE void find_places(const Team& team, const Scratch& scratch, int size,
+                                        unsigned (&places)[items]) {
+    const auto warp = team.warp();
+    const int first_word = team.warp_index() * items;
+    int pieces = 0;
+    RIFFLE_UNROLL
+    for (int word = 0; word < chunk / 32; word += 32)
+      pieces += word + warp.lane() < first_word ? count_bits(scratch.pieces.heads[word + warp.lane()]) : 0;
+    pieces = warp.reduce_add(pieces);
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
-      const int slot = warp_striped_slot<items>(team, step);
-      places[step] = slot < prefix.total ? scratch.tiles.shifts[places[step]] + slot : -1;
+      const std::uint32_t heads = scratch.pieces.heads[first_word + step];
+      places[step] = scratch.pieces.shifts[pieces + count_bits(heads & (2 * warp.lanes_below() + 1)) - 1] +
+                     smaller(warp_striped_slot<items>(team, step), size - 1);
+      pieces += count_bits(heads);
     }
-    cursor = prefix.total > chunk ? scratch.next : Cursor{cursor.tile + Team::lanes, 0};
-    return smaller(prefix.total, chunk);
   }
 
-  /// Ranks the terms by lane, then tier. A key is a round, or all ones past the chunk's end. Returns this
-  /// lane's slots.
-  static RIFFLE_INLINE BinSlots rank(const Team& team, Scratch& scratch, int size, unsigned (&keys)[items],
-                                     int (&slots)[items]) {
-    const auto own_slot = [&](int step) { return warp_striped_slot<items>(team, step); };
-    const auto tier_of = [&](int step) { return static_cast<int>(keys[step] / Team::lanes % tiers); };
-    const auto for_each_present = [&](const auto& body) {
-      RIFFLE_UNROLL
-      for (int step = 0; step < items; ++step) {
-        if (own_slot(step) < size) body(step);
-      }
-    };
-    if constexpr (tiers > 1) {
-      scratch.by_tier.rank(team, scratch.scan, tiers, size, tier_of, slots);
-      for_each_present(
-          [&](int step) { scratch.sorting.keys[slots[step]] = own_slot(step) << 16 | keys[step]; });
-      team.sync();
-      for_each_present([&](int step) { keys[step] = scratch.sorting.keys[own_slot(step)]; });
-    }
-    const BinSlots own = scratch.sorting.by_lane.rank(
-        team, scratch.scan, Team::lanes, size,
-        [&](int step) { return static_cast<int>(keys[step] % Team::lanes); }, slots);
-    if constexpr (tiers > 1) {
-      for_each_present([&](int step) {
-        scratch.sorting.final_slots[keys[step] >> 16] = static_cast<std::uint16_t>(slots[step]);
-        scratch.tier_at[slots[step]] = static_cast<std::uint8_t>(tier_of(step));
-      });
-      team.sync();
-      for_each_present([&](int step) { slots[step] = scratch.sorting.final_slots[own_slot(step)]; });
-    }
-    return {smaller(own.begin, size), smaller(own.end, size)};
-  }
-
-  /// Leaves the next chunk's terms in scratch, sorted, and returns this lane's slots.
-  RIFFLE_INLINE BinSlots collect(const Team& team, Scratch& scratch, int hand, Cursor& cursor) const {
-    const Count first = cursor.tile * chunk;
-    int places[items];
-    const int size = locate(team, scratch, hand, cursor, places);
-    unsigned keys[items];
+  /// Leaves the terms of a chunk in scratch, sorted. Returns what `TurnRanks::slots_of` needs.
+  RIFFLE_INLINE unsigned collect(const Team& team, Scratch& scratch, Count first, int size) const {
+    unsigned places[items];
+    find_places(team, scratch, size, places);
+    const std::uint16_t* rounds = in.rounds + first;
+    const Scalar* from = in.terms + first;
+    unsigned slots[items];
+    RIFFLE_UNROLL
+    for (int step = 0; step < items; ++step) slots[step] = team.load(rounds + places[step]);
     Scalar terms[items];
     const auto load_terms = [&] {
       RIFFLE_UNROLL
-      for (int step = 0; step < items; ++step)
-        terms[step] = places[step] >= 0 ? team.load(in.terms + first + places[step]) : Scalar{};
+      for (int step = 0; step < items; ++step) terms[step] = team.load(from + places[step]);
     };
+    // Several tiers leave no registers for the terms, or their places, while they are ranked.
+    if constexpr (tiers == 1) {
+      load_terms();
+    } else {
+      RIFFLE_UNROLL
+      for (int step = 0; step < items; ++step)
+        scratch.pieces.places[step * Team::lanes + team.lane()] = places[step];
+    }
+    const unsigned ends = scratch.ranks.rank(team, scratch.scan, scratch.pieces.matcher, size, slots);
+    if constexpr (tiers > 1) {
+      RIFFLE_UNROLL
+      for (int step = 0; step < items; ++step)
+        places[step] = scratch.pieces.places[step * Team::lanes + team.lane()];
+      load_terms();
+      team.sync();
+    }
     RIFFLE_UNROLL
     for (int step = 0; step < items; ++step) {
-      keys[step] = places[step] >= 0 ? team.load(in.rounds + first + places[step]) : ~0U;
-      if (tiers > 1 && places[step] >= 0) team.prefetch(in.terms + first + places[step]);
+      if (warp_striped_slot<items>(team, step) < size) scratch.sorted.terms.set(slots[step], terms[step]);
     }
-    // Several tiers leave no registers for the terms while they are ranked.
-    if constexpr (tiers == 1) load_terms();
-    int slots[items];
-    const BinSlots own = rank(team, scratch, size, keys, slots);
-    if constexpr (tiers > 1) load_terms();
+    if (team.lane() < most_runs) scratch.sorted.terms.slots[team.lane() * (run_length + 1) + run_length] = {};
     team.sync();
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      if (warp_striped_slot<items>(team, step) < size) scratch.terms.set(slots[step], terms[step]);
+    return ends;
+  }
+
+  /// Also adds the spacers among the slots, which are +0.
+  static RIFFLE_INLINE void add_slots(const Scratch& scratch, unsigned begin, unsigned end, Scalar& sum) {
+    constexpr int batch = 4;
+    const Scalar* first = scratch.sorted.terms.slots + begin + begin / run_length;
+    RIFFLE_NO_UNROLL
+    for (int left = static_cast<int>(scratch.sorted.terms.slots + end + end / run_length - first); left > 0;
+         left -= batch, first += batch) {
+      add_batch<batch>(sum, left, [&](int at) { return first[at]; });
     }
-    team.sync();
-    return own;
   }
 
   /// Adds a column's terms but for its whole runs, which it lists. Returns whether there are any.
   static RIFFLE_INLINE bool add_terms(const Team& team, Scratch& scratch, const ClosedRuns<Scalar>& closed,
-                                      int round, int begin, int end, Open& open) {
-    const Offset earlier_runs = open.terms / run_length;
-    const int run_end = begin + run_length - static_cast<int>(open.terms & (run_length - 1));
+                                      int round, BinSlots slots, Open& open) {
+    const auto [begin, end] = slots;
+    const Offset earlier_runs = open.terms >> run_bits;
+    int run_end = begin + run_length - static_cast<int>(open.terms & (run_length - 1));
     open.terms += end - begin;
-    for (; begin < smaller(end, run_end); ++begin) open.run += scratch.terms(begin);
+    add_slots(scratch, begin, smaller(end, run_end), open.run);
     if (end < run_end) return false;
-    const int whole_runs = (end - run_end) / run_length;
+    const int whole_runs = (end - run_end) >> run_bits;
     if (whole_runs == 0) {
       closed.carry(round, earlier_runs + 1, open.run);
     } else {
-      const int first = team.scratch_add(&scratch.run_count, whole_runs + 1);
-      scratch.long_columns[team.scratch_add(&scratch.long_count, 1)] = {
-          earlier_runs, static_cast<std::uint16_t>(round), static_cast<std::uint16_t>(first),
+      scratch.sorted.long_columns[team.scratch_add(&scratch.long_count, 1)] = {
+          earlier_runs, static_cast<std::uint16_t>(round), static_cast<std::uint16_t>(run_end - 1),
           static_cast<std::uint16_t>(whole_runs + 1)};
-      scratch.run_totals[first] = open.run;
-      scratch.run_starts[first] = -1;
+      scratch.sorted.terms.set(run_end - 1, open.run);
+      std::uint16_t* start = scratch.sorted.run_starts + team.scratch_add(&scratch.run_count, whole_runs);
       RIFFLE_NO_UNROLL
-      for (int run = 1; run <= whole_runs; ++run, begin += run_length)
-        scratch.run_starts[first + run] = static_cast<std::int16_t>(begin);
+      for (; run_end + run_length <= end; run_end += run_length)
+        *start++ = static_cast<std::uint16_t>(run_end);
     }
-    open.run = sum_run(begin, end, scratch.terms);
+    open.run = {};
+    add_slots(scratch, run_end, end, open.run);
     return whole_runs > 0;
   }
 
   static RIFFLE_INLINE void sum_whole_runs(const Team& team, Scratch& scratch,
                                            const ClosedRuns<Scalar>& closed) {
-    static_assert(2 * most_runs <= Team::lanes);
-    if (const int begin = team.lane() < scratch.run_count ? scratch.run_starts[team.lane()] : -1; begin >= 0)
-      scratch.run_totals[team.lane()] =
-          sum_run(0, run_length, [&](int at) { return scratch.terms(begin + at); });
+    static_assert(most_runs <= Team::lanes);
+    if (team.lane() < scratch.run_count) {
+      const int begin = scratch.sorted.run_starts[team.lane()];
+      scratch.sorted.terms.set(begin + run_length - 1, sum_run(0, run_length, [&](int at) {
+                                 return scratch.sorted.terms(begin + at);
+                               }));
+    }
     team.sync();
-    if (team.lane() >= scratch.long_count) return;
-    const LongColumn column = scratch.long_columns[team.lane()];
-    closed.carry_all(column.round, column.earlier_runs, scratch.run_totals + column.first_run, column.runs);
+    if (team.lane() < scratch.long_count) {
+      const LongColumn column = scratch.sorted.long_columns[team.lane()];
+      closed.carry_all(column.round, column.earlier_runs, column.runs,
+                       [&](int run) { return scratch.sorted.terms(column.first_total + run * run_length); });
+    }
+    team.sync();
+  }
+
+  /// The hands that are clearly heavier than most start first, so that none of them is left for last.
+  RIFFLE_INLINE int nth_hand(const Team& team, Scratch& scratch, int nth) const {
+    if (in.weights == nullptr) return nth;
+    const Count mean = in.tiles * chunk / Tuning::weighing_step >> in.hands.bits;
+    const bool is_heavy = team.lane() < in.hands.count() && in.weights[team.lane()] > mean + mean / 16;
+    const Prefix<int> heavy = team_prefix(team, scratch.scan, is_heavy ? 1 : 0);
+    if ((is_heavy ? heavy.before : heavy.total + team.lane() - heavy.before) == nth)
+      scratch.hand = team.lane();
+    team.sync();
+    return scratch.hand;
   }
 
   RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
-    const auto hand = static_cast<int>(tile);
-    const ClosedRuns<Scalar> closed = all_closed.from(tile * rounds);
+    const int hand = nth_hand(team, scratch, static_cast<int>(tile));
+    const ClosedRuns<Scalar> closed = all_closed.from(Count{hand} * rounds);
     Open open[tiers] = {};
     for (Cursor cursor{0, 0}; cursor.tile < in.tiles;) {
-      BinSlots own = collect(team, scratch, hand, cursor);
+      const Count first = cursor.tile * chunk;
+      const int size = locate(team, scratch, hand, cursor);
       bool has_whole_runs = false;
-      RIFFLE_UNROLL
-      for (int tier = 0; tier < tiers; ++tier) {
-        const auto is_within = [&](int slot) { return scratch.tier_at[slot] <= tier; };
-        const int end = tier + 1 == tiers ? own.end : partition_point(own.begin, own.end, is_within);
-        has_whole_runs |=
-            add_terms(team, scratch, closed, tier * Team::lanes + team.lane(), own.begin, end, open[tier]);
-        own.begin = end;
+      if (size > 0) {
+        const unsigned ends = collect(team, scratch, first, size);
+        RIFFLE_UNROLL
+        for (int tier = 0; tier < tiers; ++tier) {
+          if (tier * Team::lanes >= rounds) break;
+          has_whole_runs |= add_terms(team, scratch, closed, tier * Team::lanes + team.lane(),
+                                      scratch.ranks.slots_of(team, tier, ends), open[tier]);
+        }
       }
       if (team.sync_any(has_whole_runs)) sum_whole_runs(team, scratch, closed);
     }
-    team.sync();
     RIFFLE_UNROLL
     for (int tier = 0; tier < tiers; ++tier) {
       const int round = tier * Team::lanes + team.lane();
-      if (const Count column = in.hands.column_of(hand, round); column < cols)
+      if (const unsigned column = in.hands.column_of(hand, round);
+          column < cols && !in.is_heavy(hand, column))
         finish(column, closed.total(round, open[tier]));
     }
   }

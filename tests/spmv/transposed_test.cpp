@@ -1,3 +1,5 @@
+#include <set>
+
 #include "spmv/checks.hpp"
 
 namespace riffle::test {
@@ -86,30 +88,103 @@ TEST_CASE("spmv: short rows that reach across all columns, transposed, in one ro
   }
 }
 
+// A GPU surveys a pattern only if it has many entries for each multiprocessor.
+static Count surveyed(Count rows) { return on_gpu() ? 50 * rows : rows; }
+
+TEST_CASE("spmv: patterns with few diagonals transposed, and those that one entry spoils", "[spmv]") {
+  Random random(19);
+  const auto diagonals = [&]<class Value>(Count count, Count more_columns, Count spoilt_row) {
+    const Count rows = surveyed(60000 / count + 400);
+    Csr<Value> a{rows, rows + more_columns};
+    for (Count row = 0; row < rows; ++row) {
+      for (Count nth = 0; nth < count && row % 97 != 5; ++nth) {
+        const Count column = row + nth + nth / 3 * 2 - count / 2;
+        if (column >= 0 && column < a.cols && below(random, 8) != 0)
+          a.push(column, random_value<Value>(random));
+      }
+      if (row == spoilt_row) a.push(a.cols - 1, random_value<Value>(random));
+      a.end_row();
+    }
+    return a;
+  };
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    for (const Count count : {7, 45}) {
+      check_against_reference<Offset, Index>(random, diagonals.template operator()<Value>(count, 0, -1),
+                                             Op::conjugate_transpose);
+    }
+  });
+  for (const Count count : {1, 4, 5, 8, 9, 17, 128, 129}) {
+    INFO(count << " diagonals");
+    check_against_reference(random, diagonals.operator()<double>(count, count % 2 == 0 ? 300 : -30, -1),
+                            Op::transpose);
+  }
+  check_against_reference(random, diagonals.operator()<double>(12, 0, 151), Op::transpose);
+}
+
 TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils", "[spmv]") {
   Random random(12);
-  const auto band = [&]<class Value>(Count size, Count reach, Count spoilt_row) {
+  // Rows whose sum is a multiple of 41 are joined, which takes every diagonal within reach.
+  const auto symmetric = [&]<class Value>(Count size, Count length, Count spoilt_row) {
     Csr<Value> a{size, size};
     for (Count row = 0; row < size; ++row) {
-      for (Count column = std::max<Count>(row - reach, 0); column < std::min(row + reach + 1, size);
-           ++column) {
-        if (row * column % 7 != 0 && (row != spoilt_row || column != row + 1))
+      const Count reach = length * 41 / 2;
+      const Count first = std::max<Count>(row - reach, 0);
+      for (Count column = first + (41 - (row + first) % 41) % 41; column < std::min(row + reach + 1, size);
+           column += 41) {
+        if (row * column % 7 != 0 && (row != spoilt_row || column <= row))
           a.push(column, random_value<Value>(random));
       }
       a.end_row();
     }
     return a;
   };
-  // A pattern is searched only if it has many entries for each multiprocessor.
-  const Count scale = on_gpu() ? 50 : 1;
   for_each_type([&]<class Value, class Offset, class Index>() {
     for (const Count spoilt_row : {-1, 151}) {
       check_against_reference<Offset, Index>(
-          random, band.template operator()<Value>(8000 * scale, 4, spoilt_row), Op::conjugate_transpose);
+          random, symmetric.template operator()<Value>(surveyed(8000), 9, spoilt_row),
+          Op::conjugate_transpose);
     }
   });
-  check_against_reference(random, band.operator()<double>(1700 * scale, 20, -1), Op::transpose);
-  check_against_reference(random, band.operator()<double>(400 * scale, 120, -1), Op::transpose);
+  check_against_reference(random, symmetric.operator()<double>(surveyed(2400), 45, -1), Op::transpose);
+}
+
+TEST_CASE("spmv: a symmetric pattern with hubs transposed, and one whose hub lacks a mirror", "[spmv]") {
+  Random random(20);
+  const Count size = surveyed(20000);
+  // Every 19th row is joined to one hub, and every 400th to another.
+  const Count stride = size / 20000;
+  const auto is_joined = [&](Count hub, Count row) { return row % ((hub == 7 ? 19 : 400) * stride) == 1; };
+  for (const Count spoilt_row : {Count{-1}, 19 * stride + 1}) {
+    Csr<double> a{size, size};
+    for (Count row = 0; row < size; ++row) {
+      std::set<Count> columns{row, row ^ 2};
+      for (const Count hub : {7, 11}) {
+        if (is_joined(hub, row) && row != spoilt_row) columns.insert(hub);
+        for (Count other = 0; row == hub && other < size; ++other) {
+          if (is_joined(hub, other)) columns.insert(other);
+        }
+      }
+      for (const Count column : columns) a.push(column, random_value<double>(random));
+      a.end_row();
+    }
+    check_against_reference(random, a, Op::transpose);
+  }
+}
+
+TEST_CASE("spmv: transposed, with heavy columns that a GPU sums apart, in some tiles or in all", "[spmv]") {
+  Random random(21);
+  for_each_type([&]<class Value, class Offset, class Index>() {
+    Csr<Value> a{surveyed(34000), 3000};
+    for (Count row = 0; row < a.rows; ++row) {
+      a.push(5, random_value<Value>(random));
+      if (row < 1024 || row + 1024 >= a.rows) a.push(6, random_value<Value>(random));
+      if (below(random, 20) == 0) a.push(7, random_value<Value>(random));
+      a.push(8 + below(random, a.cols - 8), random_value<Value>(random));
+      a.end_row();
+    }
+    check_against_reference<Offset, Index>(random, a, Op::conjugate_transpose,
+                                           sizeof(Value) + sizeof(Index) == 12 ? Size::small : Size::large);
+  });
 }
 
 TEST_CASE("spmv: transposed, with columns whose terms fill several chunks of a GPU's team", "[spmv]") {
@@ -131,7 +206,7 @@ TEST_CASE("spmv: transposed, with so many columns that a GPU's lane has several,
           "[spmv]") {
   Random random(18);
   for_each_type([&]<class Value, class Offset, class Index>() {
-    Csr<Value> a{5000, 270000};
+    Csr<Value> a{5000, sizeof(Index) == 4 ? 270000 : 530001};
     for (Count row = 0; row < a.rows; ++row) {
       for (Count column = below(random, 2); column < a.cols;
            column += 1 + below(random, 2) * below(random, 80000))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <riffle/backends/cuda/tuning.hpp>
 #include <riffle/types.hpp>
 
@@ -24,6 +25,36 @@ struct CudaTuning::Transpose {
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
   static constexpr Count cached_entries = Count{1} << 21;
 
+  /// Sums over the columns of a smaller matrix are dealt before a survey's verdict would come. No column is
+  /// longer than the rows are many.
+  static constexpr bool is_worth_a_survey(Count rows, Count nnz, int workers) {
+    return rows + nnz >= Count{16384} * workers || rows > 1 << 18;
+  }
+
+  /// Sums over the columns of a matrix with few diagonals.
+  struct Diagonal {
+    /// Each diagonal costs every row and column some time, however few entries it has. Uneven rows rarely
+    /// have few.
+    static constexpr Count affordable(Count nnz, Count longer_side, Count longest_row) {
+      return longest_row <= 2 * nnz / longer_side + 1 ? 3 * nnz / longer_side : 0;
+    }
+    static constexpr int mask_lanes = 128;
+    static constexpr int mask_entries = 4096;
+    static constexpr int mask_teams = 10;
+    /// A lane loads the terms of a batch of diagonals at once. Requests to the L2 cache bound it, and a
+    /// larger team shares more of them.
+    template <int Most, int Batch, int Lanes, int Teams>
+    struct Shape {
+      static constexpr int most = Most;
+      static constexpr int batch = Batch;
+      static constexpr int lanes = Lanes;
+      static constexpr int resident_teams = Teams;
+    };
+    using Four = Shape<4, 4, 256, 8>;
+    using Eight = Shape<8, 8, 512, 2>;
+    using Many = Shape<128, 16, 256, 2>;
+  };
+
   /// Sums over columns that deal their terms to hands. More hands keep more teams busy, but each then
   /// collects fewer terms from a tile.
   struct Deal {
@@ -40,28 +71,34 @@ struct CudaTuning::Transpose {
                                                  : 3900) ||
              cols > Count{hands} * lanes;
     }
+    /// Fewer columns are written in no time, and their heavy ones are often neighbours.
+    static constexpr int neighbour_bits(Count cols) { return cols > 1 << 19 ? 4 : 0; }
+    /// A launch that finds the tiles' rows pays if the tiles run in several waves.
+    static constexpr bool prepares(Count tiles, int workers) {
+      return tiles > Count{4} * resident_teams * workers;
+    }
+    /// One tile in so many adds to the hands' weights.
+    static constexpr int weighing_step = 7;
     /// Each column takes workspace and time, even an empty one.
     static constexpr bool pays(Count nnz, Count cols) {
       return cols <= lanes * lanes << tier_bits && cols <= 4 * nnz + 4096;
     }
     /// One team sums a hand, about 100 times slower than the device transposes.
     static constexpr Count heaviest_hand(Count nnz) { return 10000 + nnz / 100; }
-    /// No column is longer than the rows are many. Up to here, a sample costs more than it is likely to save.
-    static constexpr Count unweighed_rows = 1 << 18;
   };
 
   /// Sums over columns that search for their terms. One lane walks a whole row, a batch of searches at a
   /// time.
   struct Pull {
     static constexpr int lanes = 128;
-    static constexpr int samples = 255;
     static constexpr int longest_row = 160;
-    /// With fewer rows plus entries for each multiprocessor, dealing the terms is over before a verdict on
-    /// symmetry.
-    static constexpr Count least_entries = 16384;
+    /// A small matrix is dealt in less time than a second wait takes, and one team searches a whole hub.
+    static constexpr bool pays(Count rows, Count nnz, Count longest, int workers) {
+      return rows + nnz >= Count{16384} * workers && longest <= 1024 + nnz / 1024;
+    }
     /// Long rows need enough lanes to hide their walks.
-    static constexpr bool pays(Count rows_per_worker, Count longest) {
-      return longest <= longest_row && longest <= 12 + rows_per_worker / 16;
+    static constexpr int longest_walk(Count rows, int workers) {
+      return static_cast<int>(std::min<Count>(longest_row, 12 + rows / workers / 16));
     }
     /// A long batch uses more of each line that it fetches, and a short one wastes less past a row's end.
     static constexpr int long_mean_row = 12;

@@ -21,6 +21,10 @@ struct HostTuning::Transpose {
   /// more of the rows that miss it.
   struct Scatter {
     static constexpr Count most_bands(Count nnz, Count cols) { return std::min(nnz / 8192 + 1, cols); }
+    /// One thread takes the sample that balances the bands, and needs none if it is alone.
+    static constexpr Count samples(int workers, Count nnz) {
+      return workers == 1 ? 0 : std::min(nnz / 2048, Count{256} * workers) + (nnz < 8192 ? 0 : 128);
+    }
     static constexpr int row_blocks_per_band = 16;
     static constexpr int most_block_rows = 4096;
     /// The sums of more columns than a core's cache holds are prefetched this many entries ahead.
@@ -33,14 +37,17 @@ struct HostTuning::Transpose {
     }
 
     /// Past this, routing the terms to their bands is quicker than each band's searching the rows.
-    static constexpr Count most_row_visits(Count rows, Count nnz) { return 3 * rows / 2 + nnz / 6; }
-    /// A block is sorted in a core's cache, and a round's blocks wait in the shared one.
-    static constexpr int routed_block = 8192;
+    static constexpr Count most_row_visits(Count rows, Count nnz) { return 3 * rows / 2 + nnz / 12; }
+    /// A round's terms wait in the shared cache. Each thread gets as many blocks of them.
     static constexpr int routed_round = 1 << 22;
-    static constexpr int routed_lead = 256;
+    static constexpr Count routed_blocks(int workers, Count terms) {
+      return std::min(terms / 8192 + 1, workers * (terms / workers / routed_block + 1));
+    }
+    static constexpr int routed_block = 1 << 17;
+    static constexpr int routed_page = 128;
     /// More bands even out the threads and keep their sums in cache, but each takes less of a block.
     static constexpr Count routed_bands(int workers, Count nnz, Count cols) {
-      return std::min(workers * std::clamp<Count>(cols / cached_columns / workers, 1, 4),
+      return std::min(workers * std::clamp<Count>(cols / cached_columns / workers, 2, 4),
                       most_bands(nnz, cols));
     }
     /// The size of the table of bands. A finer one can part a few heavy columns.

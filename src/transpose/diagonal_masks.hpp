@@ -1,0 +1,190 @@
+// Describes a matrix whose entries lie on few diagonals, as a structured grid's do, by the diagonals that
+// each row has. They are guessed from a sample of rows, and then every row is checked.
+#pragma once
+
+#include "primitives/workspace.hpp"
+#include "team/search.hpp"
+#include "tuning/transpose.hpp"
+
+namespace riffle::detail {
+
+inline constexpr int most_diagonals = 128;
+
+/// A diagonal is named by its column minus its row.
+struct Diagonals {
+  int count;  ///< Zero if there are too many, or an entry lies on none of them.
+  /// Ascending, then `no_diagonal`.
+  alignas(16) int names[most_diagonals];
+};
+
+/// No matrix whose sides fit an int has this diagonal.
+inline constexpr int no_diagonal = -largest<int> - 1;
+
+/// A row's part in a group of diagonals.
+struct DiagonalMask {
+  static constexpr int group = 8;
+
+  /// The row's entries on earlier groups, above a bit for each diagonal of this one.
+  std::uint16_t bits;
+
+  [[nodiscard]] RIFFLE_INLINE bool has(int nth) const { return (bits >> nth & 1) != 0; }
+  [[nodiscard]] RIFFLE_INLINE int entries_before(int nth) const {
+    return (bits >> group) + count_bits(bits & ((1U << nth) - 1));
+  }
+};
+
+/// Collects the diagonals of a sample of rows in a hash set.
+template <class Team>
+class DiagonalSample {
+ public:
+  /// Gives up past `most` diagonals.
+  template <class Offset, class Index>
+  RIFFLE_INLINE void take(const Team& team, const PatternRef<Offset, Index>& a, int most, Diagonals& out) {
+    for (int slot = team.lane(); slot < slots; slot += Team::lanes) set_[slot] = no_diagonal;
+    if (team.lane() == 0) count_ = 0;
+    const int row_lanes = divide_up(static_cast<int>(a.facts.longest_row), batch);
+    const Count row = sampled_place(team.lane() / row_lanes, a.rows);
+    const Count first = a.row_begin(row) + team.lane() % row_lanes * batch;
+    const Count size = a.row_end(row) - first;
+    int names[batch];
+    RIFFLE_UNROLL
+    for (int i = 0; i < batch; ++i)
+      names[i] = i < size ? static_cast<int>(a.column(first + i) - row) : no_diagonal;
+    team.sync();
+    RIFFLE_UNROLL
+    for (const int name : names) {
+      if (name != no_diagonal && team.atomic_load(&count_) <= most) insert(team, name);
+      team.warp().sync();
+    }
+    team.sync();
+    const int count = count_ <= most ? count_ : 0;
+    if (team.lane() == 0) out.count = count;
+    if (team.lane() < count) {
+      int rank = 0;
+      for (int other = 0; other < count; ++other) rank += found_[other] < found_[team.lane()] ? 1 : 0;
+      out.names[rank] = found_[team.lane()];
+    } else if (team.lane() < most_diagonals) {
+      out.names[team.lane()] = no_diagonal;
+    }
+  }
+
+ private:
+  static constexpr int batch = 8;
+  /// Each lane may add a name after the limit is reached.
+  static constexpr int slots = 2 * Team::lanes;
+  static_assert(most_diagonals < Team::lanes);
+
+  RIFFLE_INLINE void insert(const Team& team, int name) {
+    for (unsigned slot = name * 0x9E3779B1U / (~0U / slots + 1);
+         team.atomic_load(set_ + slot % slots) != name; ++slot) {
+      const int old = team.scratch_cas(set_ + slot % slots, no_diagonal, name);
+      if (old == no_diagonal) found_[team.scratch_add(&count_, 1)] = name;
+      if (old == no_diagonal || old == name) return;
+    }
+  }
+
+  int set_[slots];
+  int found_[slots];
+  int count_;
+};
+
+/// Writes each row's masks, a group after another, or sets the count of diagonals to zero.
+template <class Device, class Offset, class Index>
+struct MaskDiagonals {
+  using Tuning = typename Device::Tuning::Transpose::Diagonal;
+  using Team = TeamOf<Device, Tuning::mask_lanes>;
+  static constexpr int resident_teams = Tuning::mask_teams;
+  static constexpr int capacity = Tuning::mask_entries;
+  static constexpr int most_rows = capacity / 4;
+  static constexpr int batch = 8;
+
+  struct Scratch {
+    /// Spaced, so that lanes that each walk a row mostly hit different banks.
+    int columns[capacity + capacity / 32 + 1];
+    std::uint16_t starts[most_rows + 1];
+    int names[most_diagonals];
+
+    RIFFLE_INLINE int& column(unsigned at) { return columns[at + at / 32]; }
+  };
+
+  PatternRef<Offset, Index> a;
+  int tile_rows;
+  Diagonals* diagonals;
+  DiagonalMask* masks;
+
+  /// Stores `size` values, with several loads in flight.
+  template <class Load, class Store>
+  static RIFFLE_INLINE void stage(const Team& team, int size, const Load& load, const Store& store) {
+    RIFFLE_NO_UNROLL
+    for (int first = team.lane(); first < size; first += batch * Team::lanes) {
+      int values[batch];
+      RIFFLE_UNROLL
+      for (int i = 0; i < batch; ++i) values[i] = load(smaller(first + i * Team::lanes, size - 1));
+      RIFFLE_UNROLL
+      for (int i = 0; i < batch; ++i) {
+        if (first + i * Team::lanes < size) store(first + i * Team::lanes, values[i]);
+      }
+    }
+  }
+
+  /// Returns whether all the row's entries lie on the diagonals.
+  RIFFLE_INLINE bool mask_row(Scratch& scratch, int count, unsigned row, int begin, int end) const {
+    DiagonalMask* mask = masks + row;
+    int at = begin;
+    RIFFLE_NO_UNROLL
+    for (int first = 0; first < count; first += DiagonalMask::group, mask += a.rows) {
+      int bits = (at - begin) << DiagonalMask::group;
+      RIFFLE_UNROLL
+      for (int nth = 0; nth < DiagonalMask::group; ++nth) {
+        if (nth == DiagonalMask::group / 2 && first + nth >= count) break;
+        const bool has = at < end && static_cast<int>(scratch.column(at) - row) == scratch.names[first + nth];
+        bits |= has ? 1 << nth : 0;
+        at += has ? 1 : 0;
+      }
+      *mask = {static_cast<std::uint16_t>(bits)};
+    }
+    return at == end;
+  }
+
+  RIFFLE_INLINE void operator()(const Team& team, Scratch& scratch, Count tile) const {
+    const Count first_row = tile * tile_rows;
+    const int rows = static_cast<int>(smaller<Count>(tile_rows, a.rows - first_row));
+    // Through the cache: so many warps would queue for one address, and a stale count only costs time.
+    const int count = team.load(&diagonals->count);
+    if (team.sync_any(count == 0)) return;
+    const Offset begin = a.row_begin(first_row);
+    const int size = static_cast<int>(a.row_begin(first_row + rows) - begin);
+    for (int nth = team.lane(); nth < most_diagonals; nth += Team::lanes)
+      scratch.names[nth] = team.load(diagonals->names + nth);
+    for (int at = team.lane() * 32; at < size; at += Team::lanes * 32) team.prefetch(a.columns + begin + at);
+    stage(
+        team, rows + 1, [&](int nth) { return static_cast<int>(a.row_begin(first_row + nth) - begin); },
+        [&](int nth, int start) { scratch.starts[nth] = static_cast<std::uint16_t>(start); });
+    stage(
+        team, size, [&](int at) { return static_cast<int>(team.load(a.columns + begin + at) - a.base); },
+        [&](int at, int column) { scratch.column(at) = column; });
+    team.sync();
+    bool fits = true;
+    for (int nth = team.lane(); nth < rows; nth += Team::lanes) {
+      fits &= mask_row(scratch, count, static_cast<unsigned>(first_row + nth), scratch.starts[nth],
+                       scratch.starts[nth + 1]);
+    }
+    if (!fits) team.atomic_store(&diagonals->count, 0);
+  }
+};
+
+/// Launches nothing and gives no masks if no diagonals were sought.
+template <class Device, class Offset, class Index>
+Buffer<DiagonalMask> mask_diagonals(const Device& device, const PatternRef<Offset, Index>& a, int limit,
+                                    Diagonals* diagonals) {
+  using Kernel = MaskDiagonals<Device, Offset, Index>;
+  if (limit == 0) return {};
+  Buffer<DiagonalMask> masks(device, a.rows * divide_up(limit, DiagonalMask::group));
+  auto rows = static_cast<int>(smaller<Count>(Kernel::capacity / a.facts.longest_row, Kernel::most_rows));
+  if (rows > Kernel::Team::lanes) rows -= rows % Kernel::Team::lanes;
+  launch(device, "riffle::mask_diagonals", divide_up<Count>(a.rows, rows),
+         Kernel{a, rows, diagonals, masks.data()});
+  return masks;
+}
+
+}  // namespace riffle::detail
