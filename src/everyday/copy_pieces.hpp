@@ -1,6 +1,8 @@
 // Fills a matrix's entries with pieces of other matrices' arrays.
 #pragma once
 
+#include <algorithm>
+
 #include "everyday/transform.hpp"
 #include "primitives/jobs.hpp"
 
@@ -33,6 +35,7 @@ template <class Device, class Position, class Locate, class Value, class Index>
 void copy_pieces(const Device& device, const char* label, const RowOffsets<Position>& pieces, Count size,
                  const Locate& locate, const WriteEntries<Value, Index>& write) {
   if constexpr (has_one_lane<Device>) {
+    constexpr Count long_piece = 256;
     constexpr Count job_size = Device::Tuning::scan_items;
     run_jobs(device, label, divide_up(size, job_size), [=](const auto& /*team*/, Count job) {
       Count entry = job * job_size;
@@ -41,6 +44,11 @@ void copy_pieces(const Device& device, const char* label, const RowOffsets<Posit
         const Count begin = pieces.begin(piece);
         const Count last = smaller<Count>(end, pieces.begin(piece + 1));
         const PieceSource<Value, Index> source = locate(piece);
+        if (last - entry >= long_piece && source.shift == 0) {
+          std::copy_n(source.columns + (entry - begin), last - entry, write.columns + entry);
+          std::copy_n(source.values + (entry - begin), last - entry, write.values + entry);
+          entry = last;
+        }
         for (; entry < last; ++entry) write(entry, source[entry - begin]);
       }
     });

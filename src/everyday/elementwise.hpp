@@ -23,11 +23,26 @@ struct ApplyUnary {
   }
 };
 
+/// A CPU fills its vectors only if the function is known as the loop is compiled.
+template <Unary Function, class Device, class Value>
+void apply_known(const Device& device, Unary function, Count size, const Value* a, Value* out) {
+  if (function == Function) {
+    for_each(device, "riffle::everyday::unary", size,
+             [=](Count i) { out[i] = exact_function(Function, a[i]); });
+  } else if constexpr (Function < Unary::trunc) {
+    apply_known<static_cast<Unary>(static_cast<int>(Function) + 1)>(device, function, size, a, out);
+  }
+}
+
 template <class Device, class Value>
 void OnValues<Device, Value>::unary(const Device& device, Unary function, Count size, const Value* a,
                                     Value* out) {
   if (function < Unary::sin) {
-    for_each(device, "riffle::everyday::unary", size, ApplyUnary<Value, true>{function, a, out});
+    if constexpr (has_one_lane<Device> && !is_complex<Value>) {
+      apply_known<Unary::negate>(device, function, size, a, out);
+    } else {
+      for_each(device, "riffle::everyday::unary", size, ApplyUnary<Value, true>{function, a, out});
+    }
   } else if constexpr (!is_complex<Value>) {
     for_each(device, "riffle::everyday::transcendental", size, ApplyUnary<Value, false>{function, a, out});
   }

@@ -89,6 +89,11 @@ struct PackMarked {
       for (Count first = begin; first < end; first += word_bits) {
         std::uint32_t word = marks.word_at(first);
         if (end - first < word_bits) word &= (1U << (end - first)) - 1;
+        if (word == ~0U) {
+          for (int bit = 0; bit < word_bits; ++bit) write(place + bit, read(first + bit));
+          place += word_bits;
+          continue;
+        }
         for (; word != 0; word &= word - 1, ++place) write(place, read(first + lowest_bit(word)));
       }
     } else {

@@ -78,8 +78,28 @@ struct StreamedRows {
     product.update(product.y + row, totals.finish());
   }
 
+  /// Does nothing and returns false unless nearly all rows have `Length` entries, and none has more.
+  template <int Length>
+  RIFFLE_INLINE bool finish_even_rows(const Team& team, const RowTile<Offset>& rows) const {
+    const auto& a = product.a;
+    if (a.facts.longest_row != Length || a.rows * Length - a.nnz > a.rows / 16) return false;
+    const auto term = product.terms(team);
+    for (Count row = rows.from.row, begin = rows.from.entry; row < rows.to.row; ++row) {
+      const Count end = a.row_end(row);
+      product.prefetch(team, begin + Tuning::prefetch_entries);
+      const Scalar sum = end - begin == Length
+                             ? sum_run(0, Length, [&](int at) RIFFLE_INLINED { return term(begin + at); })
+                             : sum_run(begin, end, term);
+      product.update(product.y + row, sum);
+      begin = end;
+    }
+    return true;
+  }
+
   RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     const RowTile<Offset> rows{cuts.find(team, product.a, tile), cuts.find(team, product.a, tile + 1)};
+    // The stencils of a plane would waste most of their last pack.
+    if (Lead == 0 && (finish_even_rows<5>(team, rows) || finish_even_rows<9>(team, rows))) return;
     shared.for_each_part(rows, [&](const RowCut<Offset>& cut, Count begin, Count end) RIFFLE_INLINED {
       Scalar* totals = shared.total_at(cut.row_begin, begin);
       for_each_run(team, begin, end, [&](Scalar total) RIFFLE_INLINED { *totals++ = total; });

@@ -79,6 +79,15 @@ TEST_CASE("spmv: stretches of nearly equal rows of each length, which a CPU sums
   check_against_reference(random, with_row_lengths(random, lengths), Op::none, Size::large);
 }
 
+TEST_CASE("spmv: rows that nearly all have the length of a plane's stencil", "[spmv]") {
+  Random random(22);
+  for (const Count length : {5, 9}) {
+    std::vector<Count> lengths(6000, length);
+    for (std::size_t row = 0; row < lengths.size(); row += 200) lengths[row] = below(random, length);
+    check_against_reference(random, with_row_lengths(random, lengths), Op::none, Size::large);
+  }
+}
+
 TEST_CASE("spmv: scattered columns, whose part of x is prefetched, up to the last entry", "[spmv]") {
   Random random(41);
   std::vector<Count> lengths(9000);
