@@ -32,6 +32,11 @@ bool CudaDevice::is_capturing() const {
 }
 
 QueuePool CudaDevice::memory() const {
+  // The graph would go on using the memory after the call had given it back.
+  if (is_capturing())
+    refuse(
+        "riffle: this call takes memory from the pool, so a graph can capture only a plan's run in its "
+        "place");
   // The pool's Views live on the device that Kokkos was initialised with.
   if (exec_->cuda_device() != Kokkos::device_id()) {
     refuse("riffle: the instance is on device ", exec_->cuda_device(), " but Kokkos is on ",

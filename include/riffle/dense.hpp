@@ -62,8 +62,8 @@ template <class Exec>
 class ReductionPlan {
  public:
   /// Programs call `reduction_plan`.
-  ReductionPlan(const Exec& exec, Count size, detail::Tenure tenure)
-      : size_(size), workspace_(detail::reduction_workspace(detail::device_of(exec), size, tenure)) {}
+  ReductionPlan(const Exec& exec, Count size)
+      : size_(size), workspace_(detail::reduction_workspace(detail::device_of(exec), size)) {}
 
   /// As the free `dot` that fills a View.
   template <detail::ArrayView XView, detail::ArrayView YView, detail::ScalarView Result>
@@ -99,13 +99,13 @@ class ReductionPlan {
 template <Executor Exec>
 ReductionPlan<Exec> reduction_plan(const Exec& exec, Count size) {
   if (size < 0) detail::refuse("reduction_plan: a vector cannot have ", size, " elements");
-  return {exec, size, detail::Tenure::plan};
+  return {exec, size};
 }
 
 /// The sum of conj(x[i]) y[i], left in a View of rank 0. Does not wait.
 template <Executor Exec, detail::ArrayView XView, detail::ArrayView YView, detail::ScalarView Result>
 void dot(const Exec& exec, const XView& x, const YView& y, const Result& result) {
-  ReductionPlan<Exec>(exec, x.extent(0), detail::Tenure::one_call).dot(exec, x, y, result);
+  ReductionPlan<Exec>(exec, x.extent(0)).dot(exec, x, y, result);
 }
 
 /// The same, returned. Waits.
@@ -118,7 +118,7 @@ auto dot(const Exec& exec, const XView& x, const YView& y) {
 /// The Euclidean norm, left in a View of rank 0. No square overflows or underflows. Does not wait.
 template <Executor Exec, detail::ArrayView XView, detail::ScalarView Result>
 void norm2(const Exec& exec, const XView& x, const Result& result) {
-  ReductionPlan<Exec>(exec, x.extent(0), detail::Tenure::one_call).norm2(exec, x, result);
+  ReductionPlan<Exec>(exec, x.extent(0)).norm2(exec, x, result);
 }
 
 /// The same, returned. Waits.

@@ -3,6 +3,7 @@
 
 #include "canonical/canonicalize.hpp"
 #include "canonical/mapped_value.hpp"
+#include "primitives/allocate_map.hpp"
 
 namespace riffle::detail {
 
@@ -24,25 +25,20 @@ struct ListGroups {
 
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> canonical_map(const Device& device, const PatternRef<Offset, Index>& a) {
-  EntryMap<Offset, Index> map;
-  map.sources = Buffer<Offset>(device, a.nnz);
-  const auto allocate = [&](Count nnz) {
-    const CsrShape shape{a.rows, a.cols, nnz, a.base, a.facts.longest_row};
-    map.offsets = Buffer<Offset>(device, a.rows + 1);
-    map.columns = Buffer<Index>(device, nnz);
-    map.source_offsets = Buffer<Offset>(device, nnz < a.nnz ? nnz + 1 : 0);
-    map.pattern = {a.rows, a.cols, nnz, map.offsets.data(), map.columns.data(), a.base, shape.facts()};
-    return CsrArrays<Offset, Offset, Index>{map.offsets.data(), map.columns.data(), map.sources.data()};
-  };
+  const auto shape = [&](Count nnz) { return CsrShape{a.rows, a.cols, nnz, a.base, a.facts.longest_row}; };
   if constexpr (has_one_lane<Device>) {
     if (const auto moves = find_sorting_moves(device, a); moves.size() > 0) {
+      auto map = allocate_map<Offset, Index>(device, shape(a.nnz), a.nnz);
       const auto position = [](Count entry) { return static_cast<Offset>(entry); };
-      apply_sorting_moves(device, a, moves.data(), position, allocate(a.nnz));
+      apply_sorting_moves(device, a, moves.data(), position, arrays_of(map));
       return map;
     }
   }
-  const auto rows = sorted_rows(device, a, Payload::positions(map.sources.data()));
-  allocate(rows.count());
+  Buffer<Offset> sources(device, a.nnz);
+  const auto rows = sorted_rows(device, a, Payload::positions(sources.data()));
+  auto map = allocate_map<Offset, Index>(device, shape(rows.count()), 0);
+  map.sources = std::move(sources);
+  if (rows.count() < a.nnz) map.source_offsets = Buffer<Offset>(device, rows.count() + 1);
   rows.write_offsets(device, map.offsets.data());
   for_each(device, "riffle::canonical::list_groups", a.nnz + 1,
            ListGroups<Offset, Index>{rows.bitmap(), a.nnz, rows.keys(), map.columns.data(),

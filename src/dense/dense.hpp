@@ -54,10 +54,8 @@ void reduce(const Device& device, const char* label, Count size, const Term& ter
 }
 
 template <class Device>
-Buffer<std::byte> reduction_workspace(const Device& device, Count size, Tenure tenure) {
+Buffer<std::byte> reduction_workspace(const Device& device, Count size) {
   if (size <= Device::Tuning::Dense::one_team_terms) return {};
-  if (!may_take_workspace(device, tenure))
-    refuse("riffle: a graph can capture a dot or a norm only through a reduction_plan");
   return {device, divide_up<Count>(size, group_length) * Count{sizeof(Squares<double>)}};
 }
 

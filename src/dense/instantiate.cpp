@@ -5,7 +5,7 @@
 
 namespace riffle::detail {
 
-template Buffer<std::byte> reduction_workspace(const ThisDevice&, Count, Tenure);
+template Buffer<std::byte> reduction_workspace(const ThisDevice&, Count);
 
 #define RIFFLE_INSTANTIATE(Scalar)                                                                \
   template void dot(const ThisDevice&, Count, const Scalar*, const Scalar*, std::byte*, Scalar*); \

@@ -6,23 +6,11 @@
 #include <cstring>
 
 #include "primitives/for_each.hpp"
+#include "primitives/row_cuts.hpp"
 #include "primitives/workspace.hpp"
-#include "team/search.hpp"
 #include "tuning/merge.hpp"
 
 namespace riffle::detail {
-
-template <class Offset, class Index>
-struct RowShares {
-  PatternRef<Offset, Index> a;
-  Count share;  ///< Rows plus entries.
-
-  [[nodiscard]] Count count() const { return divide_up(a.rows + a.nnz, share); }
-  [[nodiscard]] Count first_row(Count tile) const {
-    return partition_point(Count{0}, a.rows,
-                           [&](Count row) { return row + a.row_begin(row) < tile * share; });
-  }
-};
 
 template <class Device, class Offset, class Index>
 struct FindMoves {
@@ -36,7 +24,8 @@ struct FindMoves {
   using Halves [[gnu::vector_size(2 * width)]] = std::conditional_t<true, std::int16_t, Index>;
   using Bytes [[gnu::vector_size(width)]] = std::conditional_t<true, std::int8_t, Index>;
 
-  RowShares<Offset, Index> shares;
+  PatternRef<Offset, Index> a;
+  RowCuts cuts;
   std::int8_t* moves;
   int* has_duplicates;
 
@@ -62,11 +51,10 @@ struct FindMoves {
 
   RIFFLE_HOST_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count tile) const {
     if (team.atomic_load(has_duplicates) != 0) return;
-    const auto& a = shares.a;
-    const Count end_row = shares.first_row(tile + 1);
+    const Count end_row = cuts.find(team, a, tile + 1).row;
     const Count end = a.row_begin(end_row);
     Columns total{};
-    for (Count row = shares.first_row(tile); row < end_row; ++row) {
+    for (Count row = cuts.find(team, a, tile).row; row < end_row; ++row) {
       const Count begin = a.row_begin(row);
       const auto length = static_cast<int>(a.row_length(row));
       if (begin + length + width <= end) {
@@ -94,9 +82,9 @@ Buffer<std::int8_t> find_sorting_moves(const Device& device, const PatternRef<Of
   if (a.facts.longest_row > Tuning::longest_counted_row) return {};
   Buffer<std::int8_t> moves(device, a.nnz);
   int has_duplicates = 0;
-  const RowShares<Offset, Index> shares{a, Tuning::items};
-  launch(device, "riffle::canonical::find_moves", shares.count(),
-         FindMoves<Device, Offset, Index>{shares, moves.data(), &has_duplicates});
+  const RowCuts cuts{Tuning::items, Tuning::longest_counted_row};
+  launch(device, "riffle::canonical::find_moves", cuts.tiles(a),
+         FindMoves<Device, Offset, Index>{a, cuts, moves.data(), &has_duplicates});
   if (has_duplicates != 0) return {};
   return moves;
 }

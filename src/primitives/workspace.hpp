@@ -7,6 +7,9 @@
 
 namespace riffle::detail {
 
+/// How long workspace is held.
+enum class Tenure : std::uint8_t { one_call, plan };
+
 template <class Device, class T>
 void zero(const Device& device, T* items, Count size) {
   device.set_bytes(items, 0, static_cast<std::size_t>(size) * sizeof(T));
@@ -37,11 +40,10 @@ class RestingCounters {
   MemoryPool::Lease lease_;
 };
 
-/// False for one call that a graph is capturing: the graph would go on using the workspace after the call
-/// had given it back.
+/// False while a graph is capturing, when the pool refuses. For calls that can do without workspace.
 template <class Device>
-bool may_take_workspace([[maybe_unused]] const Device& device, [[maybe_unused]] Tenure tenure) {
-  if constexpr (!has_one_lane<Device>) return tenure == Tenure::plan || !device.is_capturing();
+bool may_take_workspace([[maybe_unused]] const Device& device) {
+  if constexpr (!has_one_lane<Device>) return !device.is_capturing();
   return true;
 }
 

@@ -18,8 +18,8 @@ void RowDots<Device, Value, Offset, Index>::of_pairs(const Device& device, const
   if (pairs.count == 0) return;
   check_row_list(device, "a", pairs.a_rows, pairs.count, a.rows);
   check_row_list(device, "b", pairs.b_rows, pairs.count, b.rows);
-  const bool one_norm = pairs.a_rows.data == nullptr && similarity == Similarity::cosine &&
-                        may_take_workspace(device, Tenure::one_call);
+  const bool one_norm =
+      pairs.a_rows.data == nullptr && similarity == Similarity::cosine && may_take_workspace(device);
   const Buffer<Value> norm = row_norms(device, a, pairs.a_row, one_norm ? 1 : 0);
   for_each_warp(device, "riffle::row_dots::pairs", pairs.count,
                 PairDot<Value, Offset>{a, b, pairs, similarity, norm.data(), dots},

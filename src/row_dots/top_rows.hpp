@@ -237,8 +237,6 @@ void find_top_rows(const Device& device, const JaggedRef<Value, Offset>& a, cons
                    Similarity similarity, const DenseRef<Count>& rows, const DenseRef<Value>& scores) {
   using Tuning = typename Device::Tuning::RowDots;
   if (a.rows == 0 || rows.cols == 0) return;
-  if (!may_take_workspace(device, Tenure::one_call))
-    refuse("row_dots: a graph cannot capture a search, which needs workspace");
   const Count candidates = larger<Count>(b.collection_rows, 1);
   const Count k = smaller(rows.cols, candidates);
   // Few queries are spread over the device by cutting the collection into bands.

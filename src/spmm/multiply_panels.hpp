@@ -42,10 +42,6 @@ template <class Device, class Value, class Offset, class Index>
 PanelDivision divide_for_panels(const Device& device, const CsrRef<Value, Offset, Index>& a, Count widest,
                                 Tenure tenure) {
   using Tuning = typename Device::Tuning::Spmm;
-  if (a.facts.longest_row > Tuning::whole_row && !may_take_workspace(device, tenure)) {
-    refuse("spmm: rows of over ", Tuning::whole_row,
-           " entries need workspace, so a graph can capture only a plan's run");
-  }
   RowCuts cuts = cuts_for<Tuning>(device, a);
   if constexpr (has_one_lane<Device>) {
     cuts.piece_bits = 2 * run_bits;

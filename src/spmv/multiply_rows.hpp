@@ -20,7 +20,7 @@ struct VectorDivision {
 template <class Widest, class Device, class Offset, class Index>
 VectorDivision divide_rows(const Device& device, const PatternRef<Offset, Index>& a, Tenure tenure) {
   using Tuning = typename Device::Tuning::Spmv;
-  const bool shares = a.facts.longest_row > Tuning::own_row && may_take_workspace(device, tenure);
+  const bool shares = a.facts.longest_row > Tuning::own_row && may_take_workspace(device);
   RowDivision rows(device, a, cuts_for<Tuning>(device, a), tenure, shares ? Tuning::own_row : largest<Count>,
                    has_one_lane<Device> ? sizeof(Widest) : 0);
   if constexpr (has_one_lane<Device>) {

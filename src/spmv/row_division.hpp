@@ -2,8 +2,8 @@
 #pragma once
 
 #include "primitives/for_each_warp.hpp"
+#include "primitives/row_cuts.hpp"
 #include "primitives/workspace.hpp"
-#include "spmv/row_cuts.hpp"
 
 namespace riffle::detail {
 

@@ -41,8 +41,6 @@ template <class Device, class Value, class Offset, class Index, class Scalar>
 void spmv(const Device& device, const CsrRef<Value, Offset, Index>& a, Op op, const Scalar* x,
           Update<Scalar> update, Scalar* y) {
   if (transposes(op)) {
-    if (!may_take_workspace(device, Tenure::one_call))
-      refuse("spmv: a transposed product needs workspace, so a graph can capture only a plan's run");
     if (sum_columns(device, a.pattern(), ScaledByRow<Value, Scalar>{a.values, conjugates(op), x},
                     UpdateElement<Scalar>{update, y}))
       return;

@@ -1,7 +1,7 @@
 // A tile's rows as a team of many lanes keeps them in scratch, beside a window of their entries.
 #pragma once
 
-#include "spmv/row_cuts.hpp"
+#include "primitives/row_cuts.hpp"
 
 namespace riffle::detail {
 

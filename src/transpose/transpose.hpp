@@ -3,6 +3,7 @@
 
 #include <riffle/detail/kernels/transpose.hpp>
 
+#include "primitives/allocate_map.hpp"
 #include "primitives/sorting_moves.hpp"
 #include "transpose/collect_and_merge.hpp"
 #include "transpose/grouped_map.hpp"
@@ -72,6 +73,7 @@ void transpose_values(const Device& device, const CsrRef<Value, Offset, Index>& 
 template <class Device, class Offset, class Index>
 EntryMap<Offset, Index> transpose_positions(const Device& device, const PatternRef<Offset, Index>& a,
                                             Count sources) {
+  check_lines("transpose", a.cols);
   auto map = allocate_map<Offset, Index>(device, transposed_shape(a), sources);
   move_entries(device, a, keyed_by_column<Offset>(a, nullptr), arrays_of(map));
   if (lacks_duplicates(device, a)) return map;

@@ -241,7 +241,7 @@ TEST_CASE("spmv: transposed, with more tiles of entries than a GPU's team has la
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)
-TEST_CASE("spmv: a graph cannot capture a transposed call, whose workspace would be gone", "[spmv]") {
+TEST_CASE("spmv: a graph cannot capture a transposed call, or any that takes memory", "[spmv]") {
   if (!on_gpu()) SKIP("needs a GPU");
   using detail::check_cuda;
   cudaStream_t stream = nullptr;
@@ -255,6 +255,7 @@ TEST_CASE("spmv: a graph cannot capture a transposed call, whose workspace would
     check_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
     CHECK_THROWS_WITH(spmv(exec, matrix, x, y, {.op = Op::transpose}),
                       Catch::Matchers::ContainsSubstring("capture only a plan"));
+    CHECK_THROWS_WITH(spmv_plan(exec, matrix), Catch::Matchers::ContainsSubstring("capture only a plan"));
     cudaGraph_t graph = nullptr;
     check_cuda(cudaStreamEndCapture(stream, &graph));
     check_cuda(cudaGraphDestroy(graph));

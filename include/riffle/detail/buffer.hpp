@@ -7,9 +7,6 @@
 
 namespace riffle::detail {
 
-/// How long workspace is held.
-enum class Tenure : std::uint8_t { one_call, plan };
-
 /// Uninitialised workspace from the device's pool, aligned to 64 bytes. It may be dropped as soon as
 /// the last kernel that uses it has been launched.
 template <class T>

@@ -28,7 +28,7 @@ struct Factor {
 
 /// Workspace for a reduction of up to `size` terms of any type.
 template <class Device>
-Buffer<std::byte> reduction_workspace(const Device& device, Count size, Tenure tenure);
+Buffer<std::byte> reduction_workspace(const Device& device, Count size);
 
 template <class Device, class Scalar>
 void dot(const Device& device, Count size, const Scalar* x, const Scalar* y, std::byte* workspace,
