@@ -3,7 +3,6 @@
 
 #include "canonical/canonicalize.hpp"
 #include "canonical/mapped_value.hpp"
-#include "primitives/allocate_map.hpp"
 
 namespace riffle::detail {
 

@@ -3,10 +3,9 @@
 // columns in its registers.
 #pragma once
 
-#include "team/entry_rows.hpp"
 #include "team/turn_ranks.hpp"
 #include "transpose/closed_runs.hpp"
-#include "transpose/hands.hpp"
+#include "transpose/hand_pieces.hpp"
 
 namespace riffle::detail {
 
@@ -23,11 +22,6 @@ struct SumHands {
   static constexpr int tiers = 1 << TierBits;
   static constexpr int most_runs = chunk / run_length;
 
-  /// The first term not yet summed: its tile, and how many of the hand's precede it there.
-  struct Cursor {
-    Count tile;
-    int taken;
-  };
   /// A column with whole runs in the chunk, which any lanes sum. Each leaves its total in its last slot, as
   /// the run before them has.
   struct LongColumn {
@@ -39,13 +33,11 @@ struct SumHands {
 
   struct Scratch {
     union {
-      /// The chunk's pieces, one from each tile that has any.
       struct {
+        HandPieces<Team, items> pieces;
         MaskMatcher<Team> matcher;
         unsigned places[tiers > 1 ? chunk : 1];
-        std::uint32_t heads[chunk / 32];  ///< A bit for each one's first slot.
-        unsigned shifts[Team::lanes];     ///< From a slot to its place among the terms.
-      } pieces;
+      } sorting;
       struct {
         StagedTerms<Scalar, chunk> terms;
         LongColumn long_columns[most_runs];
@@ -55,7 +47,6 @@ struct SumHands {
     Ranks ranks;
     int long_count;
     int run_count;
-    Cursor next;
     int hand;
     ScanScratch<Team, int> scan;
   };
@@ -66,55 +57,10 @@ struct SumHands {
   ClosedRuns<Scalar> all_closed;
   Finish finish;
 
-  /// Finds a chunk's pieces from the cursor's tile on, in up to a tile for each lane, and returns its size.
-  RIFFLE_INLINE int locate(const Team& team, Scratch& scratch, int hand, Cursor& cursor) const {
-    constexpr unsigned piece = chunk * Team::lanes;  // Counts pieces above any count of terms.
-    const Count tile = cursor.tile + team.lane();
-    const int taken = team.lane() == 0 ? cursor.taken : 0;
-    const std::uint16_t* starts = in.starts_of(smaller(tile, in.tiles - 1)) + hand;
-    const int begin = team.load(starts) + taken;
-    const int count = tile < in.tiles ? team.load(starts + 1) - begin : 0;
-    if (tile + Team::lanes < in.tiles) team.prefetch(in.starts_of(tile + Team::lanes) + hand);
-    if (team.lane() < chunk / 32) scratch.pieces.heads[team.lane()] = 0;
-    const Prefix<int> prefix = team_prefix(team, scratch.scan, count > 0 ? int{piece} + count - 1 : 0);
-    const auto terms_in = [](int counted) { return static_cast<int>(counted / piece + counted % piece); };
-    const int first = terms_in(prefix.before);
-    if (count > 0 && first < chunk) {
-      team.scratch_or(scratch.pieces.heads + first / 32U, 1U << first % 32U);
-      scratch.pieces.shifts[prefix.before / piece] = team.lane() * chunk + begin - first;
-    }
-    if (first <= chunk && chunk < first + count) scratch.next = {tile, taken + chunk - first};
-    if (team.lane() == 0) scratch.long_count = scratch.run_count = 0;
-    scratch.ranks.clear(team);
-    team.sync();
-    const int total = terms_in(prefix.total);
-    cursor = total > chunk ? scratch.next : Cursor{cursor.tile + Team::lanes, 0};
-    return smaller(total, chunk);
-  }
-
-  /// Slots past the end get the last term's place.
-  static RIFFLE_INLINE void find_places(const Team& team, const Scratch& scratch, int size,
-                                        unsigned (&places)[items]) {
-    const auto warp = team.warp();
-    const int first_word = team.warp_index() * items;
-    int pieces = 0;
-    RIFFLE_UNROLL
-    for (int word = 0; word < chunk / 32; word += 32)
-      pieces += word + warp.lane() < first_word ? count_bits(scratch.pieces.heads[word + warp.lane()]) : 0;
-    pieces = warp.reduce_add(pieces);
-    RIFFLE_UNROLL
-    for (int step = 0; step < items; ++step) {
-      const std::uint32_t heads = scratch.pieces.heads[first_word + step];
-      places[step] = scratch.pieces.shifts[pieces + count_bits(heads & (2 * warp.lanes_below() + 1)) - 1] +
-                     smaller(warp_striped_slot<items>(team, step), size - 1);
-      pieces += count_bits(heads);
-    }
-  }
-
   /// Leaves the terms of a chunk in scratch, sorted. Returns what `TurnRanks::slots_of` needs.
   RIFFLE_INLINE unsigned collect(const Team& team, Scratch& scratch, Count first, int size) const {
     unsigned places[items];
-    find_places(team, scratch, size, places);
+    scratch.sorting.pieces.find_places(team, size, places);
     const std::uint16_t* rounds = in.rounds + first;
     const Scalar* from = in.terms + first;
     unsigned slots[items];
@@ -131,13 +77,13 @@ struct SumHands {
     } else {
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step)
-        scratch.pieces.places[step * Team::lanes + team.lane()] = places[step];
+        scratch.sorting.places[step * Team::lanes + team.lane()] = places[step];
     }
-    const unsigned ends = scratch.ranks.rank(team, scratch.scan, scratch.pieces.matcher, size, slots);
+    const unsigned ends = scratch.ranks.rank(team, scratch.scan, scratch.sorting.matcher, size, slots);
     if constexpr (tiers > 1) {
       RIFFLE_UNROLL
       for (int step = 0; step < items; ++step)
-        places[step] = scratch.pieces.places[step * Team::lanes + team.lane()];
+        places[step] = scratch.sorting.places[step * Team::lanes + team.lane()];
       load_terms();
       team.sync();
     }
@@ -222,9 +168,11 @@ struct SumHands {
     const int hand = nth_hand(team, scratch, static_cast<int>(tile));
     const ClosedRuns<Scalar> closed = all_closed.from(Count{hand} * rounds);
     Open open[tiers] = {};
-    for (Cursor cursor{0, 0}; cursor.tile < in.tiles;) {
+    for (HandCursor cursor{0, 0}; cursor.tile < in.tiles;) {
       const Count first = cursor.tile * chunk;
-      const int size = locate(team, scratch, hand, cursor);
+      scratch.ranks.clear(team);
+      const int size = scratch.sorting.pieces.locate(team, scratch.scan, in, hand, cursor);
+      if (team.lane() == 0) scratch.long_count = scratch.run_count = 0;
       bool has_whole_runs = false;
       if (size > 0) {
         const unsigned ends = collect(team, scratch, first, size);

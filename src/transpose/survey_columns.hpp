@@ -2,8 +2,8 @@
 // question.
 #pragma once
 
-#include "transpose/diagonal_masks.hpp"
 #include "transpose/mirror_search.hpp"
+#include "transpose/sample_diagonals.hpp"
 #include "transpose/weigh_hands.hpp"
 
 namespace riffle::detail {

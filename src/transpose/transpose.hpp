@@ -3,7 +3,6 @@
 
 #include <riffle/detail/kernels/transpose.hpp>
 
-#include "primitives/allocate_map.hpp"
 #include "primitives/sorting_moves.hpp"
 #include "transpose/collect_and_merge.hpp"
 #include "transpose/grouped_map.hpp"
