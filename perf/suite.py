@@ -90,7 +90,7 @@ def few_core_jobs() -> list[Job]:
         *(Job(CPU, products, name, 1, 10) for name in [SMALL, *multiplied]),
         *(Job(CPU, f"segmented_merge transpose add {MOVES}", name, 2, 5) for name in parts),
         *(Job(CPU, products, name, 2, 10) for name in [SMALL, *multiplied]),
-        *(Job(CPU, f"spmv {VECTORS} {NARROW}", name, 2, 8) for name in parts),
+        *(Job(CPU, f"spmv spmv_transposed {VECTORS} {NARROW}", name, 2, 8) for name in parts),
         Job(CPU, "top_row_dots", "classic3 text", 2, 6),
         *(Job(CPU, BROAD, name, 2, 12) for name in parts),
         Job("colpack", "color_distance2 color_columns", f"{DIMACS} {SUITE}", 1, 10),

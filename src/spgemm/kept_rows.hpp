@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <span>
 
+#include "primitives/equal_rows.hpp"
 #include "spgemm/budget.hpp"
 #include "spgemm/count_short_rows.hpp"
 #include "spgemm/dense_products.hpp"
@@ -140,16 +141,10 @@ class KeptRows {
   /// Whether many of a sample of rows repeat the row before, and are long enough to share work with it.
   static bool has_long_twins(const PatternRef<Offset, Index>& a) {
     constexpr int samples = 16;
-    const auto columns_of = [&](Count row) {
-      return std::span(a.columns + a.row_begin(row), a.row_length(row));
-    };
     int twins = 0;
     for (Count sample = 0; sample < samples && a.rows > 4 * samples; ++sample) {
       const Count row = a.rows / (samples + 1) * (sample + 1) + sample % 3;
-      twins +=
-          a.row_length(row) > Tuning::many_ways && std::ranges::equal(columns_of(row), columns_of(row - 1))
-              ? 1
-              : 0;
+      twins += a.row_length(row) > Tuning::many_ways && next_row_has_same_columns(a, row - 1) ? 1 : 0;
     }
     return 3 * twins > samples;
   }

@@ -2,9 +2,7 @@
 // finds them, so that they can share their reads of x.
 #pragma once
 
-#include <algorithm>
-#include <riffle/detail/csr_ref.hpp>
-
+#include "primitives/equal_rows.hpp"
 #include "primitives/for_each.hpp"
 #include "primitives/workspace.hpp"
 #include "team/fixed_order_sum.hpp"
@@ -19,10 +17,8 @@ Buffer<bool> find_twin_rows(const Device& device, const PatternRef<Offset, Index
   Buffer<bool> twins(device, a.rows);
   for_each(device, "riffle::spmm_plan::find_twins", a.rows, [a, has_twin = twins.data()](Count row) {
     const Count length = a.row_length(row);
-    const Index* columns = a.columns + a.row_begin(row);
     has_twin[row] = length >= Device::Tuning::Spmm::shortest_twin && length <= group_length &&
-                    row + 1 < a.rows && a.row_length(row + 1) == length &&
-                    std::equal(columns, columns + length, columns + length);
+                    next_row_has_same_columns(a, row);
   });
   return twins;
 }
