@@ -49,7 +49,8 @@ struct ClosedRuns {
           smaller(smaller(batch, count - done), run_length - static_cast<int>(runs % run_length));
       add_batch<batch>(group, size, [&](int at) { return total_of(done + at); });
       done += size;
-      if ((runs += size) % run_length != 0) continue;
+      runs += size;
+      if (runs % run_length != 0) continue;
       carry(column + level_size, runs / run_length, group);
       group = Scalar{};
     }
