@@ -1,5 +1,5 @@
 // Runs each core kernel on a band matrix, on Kokkos's default space, and checks it against a formula.
-// The default size has over 2^31 entries, and needs about 110 GB to transpose, and 70 GB for the rest.
+// The default size has over 2^31 entries, and needs about 110 GB to transpose, and 80 GB for the rest.
 //
 // usage: riffle_scale [ROWS]
 #include <cstdio>
@@ -74,17 +74,25 @@ Count wrong_rows(const Matrix& result, Band band, const Formula& formula) {
       });
 }
 
+template <riffle::Op op>
 Count check_spmv(const Matrix& a, Band band) {
   const Values x("x", band.rows);
   const Values y("y", band.rows);
   Kokkos::parallel_for(Range(0, band.rows), KOKKOS_LAMBDA(Count at) { x(at) = value_at(0, at); });
-  riffle::spmv(Exec(), a, x, y);
+  riffle::spmv(Exec(), a, x, y, {.op = op});
   return count_wrong(
       band.rows, KOKKOS_LAMBDA(Count row) {
         double sum = 0;
-        for (Count at = band.first(row); at < band.end(row); ++at) sum += value_at(row, at) * value_at(0, at);
+        for (Count at = band.first(row); at < band.end(row); ++at)
+          sum += (op == riffle::Op::none ? value_at(row, at) : value_at(at, row)) * value_at(0, at);
         return y(row) == sum;
       });
+}
+
+/// As many entries, on too many diagonals for a GPU to walk.
+Count check_broad_transposed_spmv(const Matrix& /*a*/, Band band) {
+  const Band broad{band.rows / 64, band.reach * 66};
+  return check_spmv<riffle::Op::transpose>(matrix_of(broad), broad);
 }
 
 Count check_transpose(const Matrix& a, Band band) {
@@ -143,7 +151,9 @@ int main(int argc, char** argv) try {
   const Matrix a = matrix_of(band);
   std::printf("%lld entries on %s\n", static_cast<long long>(a.nnz()), Exec::name());
   bool passed = true;
-  for (const auto& [name, check] : {std::pair{"spmv", &check_spmv},
+  for (const auto& [name, check] : {std::pair{"spmv", &check_spmv<riffle::Op::none>},
+                                    {"transposed spmv", &check_spmv<riffle::Op::transpose>},
+                                    {"transposed spmv of a broad band", &check_broad_transposed_spmv},
                                     {"segmented_merge", &check_merge},
                                     {"add", &check_add},
                                     {"spgemm", &check_spgemm},
