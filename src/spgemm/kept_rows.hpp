@@ -3,7 +3,6 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 
 #include "primitives/equal_rows.hpp"
 #include "spgemm/budget.hpp"

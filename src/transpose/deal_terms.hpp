@@ -8,25 +8,21 @@
 
 namespace riffle::detail {
 
-/// A warp finds each tile's first row, and the last row of all. The first team also clears the weights.
-template <class Device, class Offset>
+/// A warp finds a tile's first row, or the last row of all. The first warp also clears the weights.
+template <class Offset>
 struct PrepareDeal {
-  using Team = TeamOf<Device, Device::Tuning::Transpose::Deal::lanes>;
-  using Scratch = NoScratch;
-
   RowOffsets<Offset> matrix;
-  Count tiles;
   Count tile_size;
   int* tile_rows;
   int* weights;
+  int weight_count;
 
-  RIFFLE_INLINE void operator()(const Team& team, Scratch& /*scratch*/, Count own) const {
-    if (own == 0) weights[team.lane()] = 0;
-    const Count tile = own * Team::warps + team.warp_index();
-    if (tile > tiles) return;
-    const int row = partition_point(team.warp(), 0, static_cast<int>(matrix.rows - 1),
+  template <class Warp>
+  RIFFLE_INLINE void operator()(const Warp& warp, Count tile) const {
+    for (int pile = warp.lane(); tile == 0 && pile < weight_count; pile += Warp::lanes) weights[pile] = 0;
+    const int row = partition_point(warp, 0, static_cast<int>(matrix.rows - 1),
                                     [&](int at) { return matrix.begin(Count{at} + 1) <= tile * tile_size; });
-    if (team.warp().lane() == 0) tile_rows[tile] = row;
+    if (warp.lane() == 0) tile_rows[tile] = row;
   }
 };
 
@@ -98,8 +94,7 @@ struct DealTerms {
     const BinSlots own = scratch.ranking.ranks.rank(
         team, scratch.scan, scratch.ranking.matcher, piles, size,
         [&](int step) { return static_cast<int>(keys[step] >> 16); }, slots);
-    if (team.lane() < piles)
-      out.starts_of(tile)[team.lane()] = static_cast<std::uint16_t>(smaller(own.begin, size));
+    if (team.lane() < piles) out.starts_of(tile)[team.lane()] = static_cast<std::uint16_t>(own.begin);
     if (out.weights != nullptr && tile % Tuning::weighing_step == 0)
       team.atomic_add(out.weights + team.lane(), own.end - own.begin);
     if (team.lane() == 0) out.starts_of(tile)[piles] = static_cast<std::uint16_t>(size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "primitives/workspace.hpp"
+#include "team/fixed_order_sum.hpp"
 #include "transpose/sample_diagonals.hpp"
 #include "tuning/transpose.hpp"
 
@@ -31,12 +32,9 @@ struct MaskDiagonals {
   static constexpr int batch = 8;
 
   struct Scratch {
-    /// Spaced, so that lanes that each walk a row mostly hit different banks.
-    int columns[capacity + capacity / 32 + 1];
+    StagedTerms<int, capacity> columns;
     std::uint16_t starts[most_rows + 1];
     int names[most_diagonals];
-
-    RIFFLE_INLINE int& column(unsigned at) { return columns[at + at / 32]; }
   };
 
   PatternRef<Offset, Index> a;
@@ -69,7 +67,8 @@ struct MaskDiagonals {
       RIFFLE_UNROLL
       for (int nth = 0; nth < DiagonalMask::group; ++nth) {
         if (nth == DiagonalMask::group / 2 && first + nth >= count) break;
-        const bool has = at < end && static_cast<int>(scratch.column(at) - row) == scratch.names[first + nth];
+        const bool has =
+            at < end && static_cast<int>(scratch.columns(at) - row) == scratch.names[first + nth];
         bits |= has ? 1 << nth : 0;
         at += has ? 1 : 0;
       }
@@ -94,7 +93,7 @@ struct MaskDiagonals {
         [&](int nth, int start) { scratch.starts[nth] = static_cast<std::uint16_t>(start); });
     stage(
         team, size, [&](int at) { return static_cast<int>(team.load(a.columns + begin + at) - a.base); },
-        [&](int at, int column) { scratch.column(at) = column; });
+        [&](int at, int column) { scratch.columns.set(at, column); });
     team.sync();
     bool fits = true;
     for (int nth = team.lane(); nth < rows; nth += Team::lanes) {

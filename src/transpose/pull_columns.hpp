@@ -118,14 +118,14 @@ struct FinishPulledColumn {
   }
 };
 
-/// As `sum_columns`, if the pattern is symmetric. `report` has found no fault so far. Waits.
+/// As `sum_columns`, if the pattern is symmetric. `report` has found no fault so far. A lane walks up to
+/// `longest` entries. Waits.
 template <class Device, class Offset, class Index, class TermsOf, class Finish>
-bool pull_columns(const Device& device, const PatternRef<Offset, Index>& a, MirrorReport* report,
+bool pull_columns(const Device& device, const PatternRef<Offset, Index>& a, MirrorReport* report, int longest,
                   const TermsOf& terms_of, const Finish& finish) {
   using Scalar = decltype(terms_of(0)(0));
   using Tuning = typename Device::Tuning::Transpose::Pull;
   const Buffer<Scalar> sums(device, a.cols);
-  const int longest = Tuning::longest_walk(a.rows, device.workers());
   const Buffer<Index> hubs(device, a.facts.longest_row > longest ? a.nnz / longest : 0);
   const Mirrors<Offset, Index> mirrors{{a.offsets, a.rows, a.base}, a.columns, report};
   const auto pull = [&]<class Shape>(Shape /*type*/) {

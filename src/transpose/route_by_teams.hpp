@@ -2,6 +2,7 @@
 // columns, and one team sums each hand.
 #pragma once
 
+#include "primitives/for_each_warp.hpp"
 #include "primitives/workspace.hpp"
 #include "transpose/deal_terms.hpp"
 #include "transpose/heavy_columns.hpp"
@@ -44,11 +45,11 @@ bool route_by_teams(const Device& device, const PatternRef<Offset, Index>& a, co
   const Buffer<int> numbers(device, prepares ? Tuning::lanes + tiles + 1 : 0);
   int* tile_rows = nullptr;
   if (prepares) {
-    using Prepare = PrepareDeal<Device, Offset>;
     dealt.weights = numbers.data();
     tile_rows = numbers.data() + Tuning::lanes;
-    launch(device, "riffle::prepare_deal", tiles / Prepare::Team::warps + 1,
-           Prepare{{a.offsets, a.rows, a.base}, tiles, Deal::tile_size, tile_rows, dealt.weights});
+    for_each_warp(device, "riffle::prepare_deal", tiles + 1,
+                  PrepareDeal<Offset>{
+                      {a.offsets, a.rows, a.base}, Deal::tile_size, tile_rows, dealt.weights, Tuning::lanes});
   }
   launch(device, "riffle::deal_terms", tiles, Deal{a, terms_of, dealt, tile_rows});
   if (route.heavy_columns != nullptr)

@@ -29,7 +29,7 @@ bool sum_surveyed_columns(const Device& device, const PatternRef<Offset, Index>&
   }
   masks = {};
   if (asked.longest_walk > 0 && !survey.mirrors.gives_up(Survey::mirror_samples) &&
-      pull_columns(device, a, &findings->survey.mirrors, terms_of, finish))
+      pull_columns(device, a, &findings->survey.mirrors, asked.longest_walk, terms_of, finish))
     return true;
   const Route route = survey.weights.heavy_count > 0
                           ? Route{asked.hands, survey.weights, findings->heavy_columns, findings->heavy_hands}

@@ -131,7 +131,7 @@ TEST_CASE("spmv: symmetric patterns transposed, and those that one entry spoils"
       const Count first = std::max<Count>(row - reach, 0);
       for (Count column = first + (41 - (row + first) % 41) % 41; column < std::min(row + reach + 1, size);
            column += 41) {
-        if (row * column % 7 != 0 && (row != spoilt_row || column <= row))
+        if (row * column % 7 != 0 && (row != spoilt_row || column <= row || column > row + 41))
           a.push(column, random_value<Value>(random));
       }
       a.end_row();

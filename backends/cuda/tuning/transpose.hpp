@@ -25,10 +25,13 @@ struct CudaTuning::Transpose {
   /// A matrix of this many entries stays in the cache, so searching it is quick however they scatter.
   static constexpr Count cached_entries = Count{1} << 21;
 
-  /// Sums over the columns of a smaller matrix are dealt before a survey's verdict would come. No column is
-  /// longer than the rows are many.
+  /// Sums over the columns of a smaller matrix are dealt in less time than a wait takes.
+  static constexpr bool outlasts_a_wait(Count rows, Count nnz, int workers) {
+    return rows + nnz >= Count{16384} * workers;
+  }
+  /// No column is longer than the rows are many.
   static constexpr bool is_worth_a_survey(Count rows, Count nnz, int workers) {
-    return rows + nnz >= Count{16384} * workers || rows > 1 << 18;
+    return outlasts_a_wait(rows, nnz, workers) || rows > 1 << 18;
   }
 
   /// Sums over the columns of a matrix with few diagonals.
@@ -92,9 +95,9 @@ struct CudaTuning::Transpose {
   struct Pull {
     static constexpr int lanes = 128;
     static constexpr int longest_row = 160;
-    /// A small matrix is dealt in less time than a second wait takes, and one team searches a whole hub.
+    /// It waits a second time, and one team searches a whole hub.
     static constexpr bool pays(Count rows, Count nnz, Count longest, int workers) {
-      return rows + nnz >= Count{16384} * workers && longest <= 1024 + nnz / 1024;
+      return outlasts_a_wait(rows, nnz, workers) && longest <= 1024 + nnz / 1024;
     }
     /// Long rows need enough lanes to hide their walks.
     static constexpr int longest_walk(Count rows, int workers) {
